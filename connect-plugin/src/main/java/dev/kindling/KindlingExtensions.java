@@ -1,0 +1,13 @@
+package dev.kindling;
+
+import org.apache.spark.sql.SparkSessionExtensions;
+import scala.Function1;
+import scala.runtime.BoxedUnit;
+
+/** Installs Kindling's rules and SQL functions in each session. {@link KindlingPlugin} names it. */
+public final class KindlingExtensions implements Function1<SparkSessionExtensions, BoxedUnit> {
+  @Override
+  public BoxedUnit apply(SparkSessionExtensions extensions) {
+    return BoxedUnit.UNIT;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.kindling.testing;
+
+import java.nio.file.Path;
+import org.apache.spark.sql.classic.SparkSession;
+
+/** One local Spark with the plugin, shared by all tests in the JVM. */
+public final class LocalSpark {
+  private static final SparkSession ROOT =
+      SparkSession.builder()
+          .master("local[2]")
+          .config("spark.plugins", "dev.kindling.KindlingPlugin")
+          .config("spark.ui.enabled", "false")
+          .config("spark.driver.host", "127.0.0.1")
+          .config("spark.sql.shuffle.partitions", "2")
+          .config("spark.sql.session.timeZone", "UTC")
+          .config("spark.sql.timeType.enabled", "true")
+          .config("spark.sql.warehouse.dir", Path.of("target/warehouse").toUri().toString())
+          .getOrCreate();
+
+  private LocalSpark() {}
+
+  /** A new session with these settings, each {@code key=value}. It is the thread's active one. */
+  public static SparkSession session(String... settings) {
+    SparkSession session = ROOT.newSession();
+    for (String setting : settings) {
+      String[] parts = setting.split("=", 2);
+      session.conf().set(parts[0], parts[1]);
+    }
+    SparkSession.setActiveSession(session);
+    return session;
+  }
+
+  /** A new session on Spark's own plans and code: the oracle, as long as it reads no cached table. */
+  public static SparkSession stock(String... settings) {
+    SparkSession session = session(settings);
+    session.conf().set("spark.kindling.mode", "off");
+    return session;
+  }
+}
