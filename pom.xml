@@ -18,6 +18,7 @@
 
   <modules>
     <module>kernels</module>
+    <module>connect-plugin/client</module>
     <module>connect-plugin</module>
   </modules>
 
@@ -26,7 +27,7 @@
     <maven.compiler.source>25</maven.compiler.source>
     <maven.compiler.target>25</maven.compiler.target>
     <spark.version>4.2.0</spark.version>
-    <!-- What Spark needs of the JVM (JavaModuleOptions), for tests that run it in process. -->
+    <!-- What Spark needs of the JVM (JavaModuleOptions), for the launcher and for tests. -->
     <spark.jvm.options>
       --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED
       --sun-misc-unsafe-memory-access=allow -Dio.netty.tryReflectionSetAccessible=true
@@ -35,6 +36,10 @@
       --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED
       --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
       --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
+      --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED
+      --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED
+      --add-opens=java.security.jgss/sun.security.krb5=ALL-UNNAMED
+      -Dio.netty.allocator.type=pooled -Dio.netty.handler.ssl.defaultEndpointVerificationAlgorithm=NONE
     </spark.jvm.options>
   </properties>
 

@@ -10,6 +10,11 @@
   <artifactId>connect-plugin</artifactId>
   <description>The Spark plugin: Catalyst to shapes, operators, the table cache, Connect and the commands</description>
 
+  <properties>
+    <!-- What kindling.jar holds beside this module. -->
+    <bundled>kernels,caffeine,picocli</bundled>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.kindling</groupId>
@@ -38,10 +43,120 @@
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Only orders the build: client.classpath is written there, and none of its jars come here. -->
+    <dependency>
+      <groupId>dev.kindling</groupId>
+      <artifactId>connect-client</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <!-- These two write the files that the launcher and Installation start JVMs from. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>spark-classpath</id>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>compile</includeScope>
+              <excludeArtifactIds>${bundled}</excludeArtifactIds>
+              <outputFile>${project.build.directory}/spark.classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>bundled-classpath</id>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>${bundled}</includeArtifactIds>
+              <outputFile>${project.build.directory}/bundled.classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>launch-files</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>src/main/launch</directory>
+                  <filtering>true</filtering>
+                </resource>
+                <resource>
+                  <directory>client/target</directory>
+                  <includes>
+                    <include>client.classpath</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Beside the module's own jar, which stays unshaded for the modules that depend on it. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/kindling.jar</outputFile>
+              <artifactSet>
+                <includes>
+                  <include>dev.kindling:kernels</include>
+                  <include>com.github.ben-manes.caffeine:caffeine</include>
+                  <include>info.picocli:picocli</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>com.github.benmanes.caffeine</pattern>
+                  <shadedPattern>dev.kindling.shaded.caffeine</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>dev.kindling.shaded.picocli</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

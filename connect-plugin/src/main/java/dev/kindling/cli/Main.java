@@ -1,0 +1,65 @@
+package dev.kindling.cli;
+
+import java.nio.file.FileSystemException;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The launcher's entry point. Whatever goes wrong ends as one line on stderr. */
+@Command(
+    name = "kindling",
+    description = "Vector API kernels for an unmodified Apache Spark.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {Serve.class},
+    footer = {
+      "  site   Serves the benchmark site, or writes it as static files.",
+      "For developers: build, format [--check], jdk. See docs/commands.md."
+    })
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(commandLine().execute(args));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        // An argument that starts with @ is the user's text, not a file of more arguments.
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler(
+            (error, _) -> report(error.getCommandLine(), error, ExitCode.USAGE))
+        .setExecutionExceptionHandler(
+            (error, command, _) -> report(command, error, ExitCode.SOFTWARE));
+  }
+
+  private static int report(CommandLine command, Exception error, int exitCode) {
+    command.getErr().println("kindling: " + describe(error));
+    if (Boolean.getBoolean("kindling.trace")) {
+      error.printStackTrace(command.getErr());
+    }
+    command.getErr().flush();
+    return exitCode;
+  }
+
+  /** The first line of what an exception says. Spark's go on with the SQL text or the plan. */
+  static String describe(Throwable error) {
+    // The message of these is a bare name.
+    boolean terse = error instanceof FileSystemException || error instanceof ClassNotFoundException;
+    String message = terse ? "" : Objects.requireNonNullElse(error.getMessage(), "");
+    return message
+        .strip()
+        .lines()
+        .findFirst()
+        .orElse(error.getClass().getSimpleName() + ": " + error.getMessage());
+  }
+}
