@@ -56,7 +56,8 @@ final class Serve implements Callable<Integer> {
     System.getProperties()
         .putIfAbsent("log4j2.configurationFile", "dev/kindling/cli/serve-log4j2.properties");
     Map<String, String> settings = settings();
-    InetAddress address = checkFree(settings.getOrDefault(HOST, host), settings.getOrDefault(PORT, ""));
+    InetAddress address =
+        checkFree(settings.getOrDefault(HOST, host), settings.getOrDefault(PORT, ""));
 
     SparkConf conf = new SparkConf();
     settings.forEach(conf::set);
@@ -127,7 +128,10 @@ final class Serve implements Callable<Integer> {
   private static String readyLine(InetAddress address, @Nullable String ui) {
     String host = address.getHostAddress();
     return READY
-        + "sc://%s:%d".formatted(host.contains(":") ? "[" + host + "]" : host, SparkConnectService$.MODULE$.localPort())
+        + "sc://%s:%d"
+            .formatted(
+                host.contains(":") ? "[" + host + "]" : host,
+                SparkConnectService$.MODULE$.localPort())
         + (ui == null ? "" : " (Spark UI: " + ui + ")");
   }
 }

@@ -100,7 +100,8 @@ public final class ServerProcess implements AutoCloseable {
   }
 
   private String lastWords() {
-    return String.join(" | ", log().lines().toList().reversed().stream().limit(5).toList().reversed());
+    return String.join(
+        " | ", log().lines().toList().reversed().stream().limit(5).toList().reversed());
   }
 
   private synchronized void stop() {
