@@ -1,6 +1,8 @@
 package dev.kindling;
 
+import dev.kindling.cache.CacheSerializer;
 import dev.kindling.support.Settings;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,10 @@ final class Driver implements DriverPlugin {
       Settings.check(key, conf.get(key, "auto"));
     }
     append(conf, "spark.sql.extensions", KindlingExtensions.class.getName());
+    // The cache writes the words of Spark's rows itself, in this byte order only.
+    if (ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)) {
+      conf.setIfMissing("spark.sql.cache.serializer", CacheSerializer.class.getName());
+    }
     return Map.of();
   }
 
