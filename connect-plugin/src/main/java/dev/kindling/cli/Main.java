@@ -1,7 +1,5 @@
 package dev.kindling.cli;
 
-import java.nio.file.FileSystemException;
-import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -13,12 +11,15 @@ import picocli.CommandLine.ScopeType;
     name = "kindling",
     description = "Vector API kernels for an unmodified Apache Spark.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {Serve.class},
+    subcommands = {Demo.class, Serve.class},
     footer = {
       "  site   Serves the benchmark site, or writes it as static files.",
       "For developers: build, format [--check], jdk. See docs/commands.md."
     })
 public final class Main {
+  static final String LOG_PROPERTY = "log4j2.configurationFile";
+  static final String LOG_SETTINGS = "dev/kindling/cli/log4j2.properties";
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -29,6 +30,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    System.getProperties().putIfAbsent(LOG_PROPERTY, LOG_SETTINGS);
     System.exit(commandLine().execute(args));
   }
 
@@ -43,23 +45,11 @@ public final class Main {
   }
 
   private static int report(CommandLine command, Exception error, int exitCode) {
-    command.getErr().println("kindling: " + describe(error));
+    command.getErr().println("kindling: " + Errors.describe(error));
     if (Boolean.getBoolean("kindling.trace")) {
       error.printStackTrace(command.getErr());
     }
     command.getErr().flush();
     return exitCode;
-  }
-
-  /** The first line of what an exception says. Spark's go on with the SQL text or the plan. */
-  static String describe(Throwable error) {
-    // The message of these is a bare name.
-    boolean terse = error instanceof FileSystemException || error instanceof ClassNotFoundException;
-    String message = terse ? "" : Objects.requireNonNullElse(error.getMessage(), "");
-    return message
-        .strip()
-        .lines()
-        .findFirst()
-        .orElse(error.getClass().getSimpleName() + ": " + error.getMessage());
   }
 }

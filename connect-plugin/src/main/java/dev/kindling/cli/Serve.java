@@ -53,8 +53,6 @@ final class Serve implements Callable<Integer> {
     if (exitWithParent) {
       ChildJvm.exitWithParent();
     }
-    System.getProperties()
-        .putIfAbsent("log4j2.configurationFile", "dev/kindling/cli/serve-log4j2.properties");
     Map<String, String> settings = settings();
     InetAddress address =
         checkFree(settings.getOrDefault(HOST, host), settings.getOrDefault(PORT, ""));

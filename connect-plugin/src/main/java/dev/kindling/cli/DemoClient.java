@@ -1,0 +1,161 @@
+package dev.kindling.cli;
+
+import dev.kindling.cli.DemoSession.Counters;
+import dev.kindling.cli.DemoSession.Run;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The demo's queries and its report. It runs on the Scala Connect client's class path. */
+final class DemoClient {
+  private static final String BIG = "days";
+  private static final String SMALL = "few_days";
+  private static final int SMALL_ROWS = 100_000;
+  private static final int RUNS = 3;
+  private static final int FIRST_RUNS = 7;
+  private static final String LINE = "  %-24s %10s %10s %9s   %s%n";
+
+  private final DemoSession session;
+
+  /** A select list, either reduced by {@code max} or with every row read back. */
+  private record Query(String name, List<String> expressions, boolean rowsOut) {
+    String over(String table) {
+      return rowsOut ? Workloads.rowsOut(expressions, table) : Workloads.maxOf(expressions, table);
+    }
+  }
+
+  private DemoClient(String url) {
+    session = new DemoSession(url);
+  }
+
+  /** Takes the server's connection string and the big table's size. */
+  public static void main(String[] args) {
+    ChildJvm.exitWithParent();
+    try {
+      new DemoClient(args[0]).run(Long.parseLong(args[1]));
+      System.exit(0);
+    } catch (Exception e) { // Scala throws checked exceptions undeclared.
+      System.err.println("kindling: the demo failed: " + Errors.describe(e));
+      System.exit(1);
+    }
+  }
+
+  private void run(long rows) throws InterruptedException {
+    List<Query> queries =
+        List.of(
+            new Query("ladder 16", Workloads.ladder(16), false),
+            new Query("chains", Workloads.chains(), false),
+            new Query("mixed list", Workloads.mixed(), false),
+            new Query("ladder 16, rows out", Workloads.ladder(16), true));
+
+    System.out.printf("Caching %,d rows through the Scala Connect client%n", rows);
+    session.collect(Workloads.cacheDays(BIG, rows));
+    session.collect(Workloads.cacheDays(SMALL, SMALL_ROWS));
+    System.out.printf("Waiting for the JIT to compile the kernels%n");
+    session.awaitWarm();
+    // A shape earns its fused kernel by the rows it has seen.
+    for (Query query : queries) {
+      run(query);
+      run(query);
+    }
+    session.awaitWarm();
+
+    System.out.printf("%nWarm queries over %,d rows, median of %d runs%n", rows, RUNS);
+    System.out.printf(LINE, "", "off", "on", "speed-up", "ran on");
+    Counters start = session.counters();
+    queries.forEach(this::compareWarm);
+    if (session.counters().since(start, "rows_fused") == 0) {
+      throw new IllegalStateException("no rows ran on a fused kernel");
+    }
+
+    System.out.printf(
+        "%nFirst runs over %,d rows, median of %d different queries%n", SMALL_ROWS, FIRST_RUNS);
+    System.out.printf(LINE, "", "off", "on", "speed-up", "new classes, off and on");
+    compareFirstRuns(
+        "new constant",
+        IntStream.rangeClosed(0, FIRST_RUNS)
+            .mapToObj(k -> Workloads.dashboard(k * 100 + 17, SMALL))
+            .toList());
+    Random random = new Random(1);
+    compareFirstRuns(
+        "new shape",
+        Stream.generate(() -> Workloads.maxOf(Workloads.newShape(random), SMALL))
+            .limit(FIRST_RUNS + 1)
+            .toList());
+
+    System.out.printf(
+        "%nEvery answer equals Spark's own. 'off' is spark.kindling.mode=off on the same server.%n");
+  }
+
+  private void compareWarm(Query query) {
+    session.kindling(false);
+    List<Run> off = Stream.generate(() -> run(query)).limit(RUNS).toList();
+    session.kindling(true);
+    Counters before = session.counters();
+    List<Run> on = Stream.generate(() -> run(query)).limit(RUNS).toList();
+    String tier = busiestTier(before, session.counters());
+    on.forEach(run -> checkAgree(query.name(), off.getFirst(), run));
+    if (query.rowsOut()) {
+      // The timed rows were thrown away, so fetch those of the small table: the same shape.
+      Run ours = session.collect(query.over(SMALL));
+      session.kindling(false);
+      checkAgree(query.name(), session.collect(query.over(SMALL)), ours);
+    }
+    report(query.name(), off, on, tier);
+  }
+
+  /** Runs each query once in each mode. The first only shows the server this kind of query. */
+  private void compareFirstRuns(String name, List<String> queries) {
+    FirstRuns off = firstRuns(false, queries);
+    FirstRuns on = firstRuns(true, queries);
+    for (int k = 0; k < off.runs().size(); k++) {
+      checkAgree(name, off.runs().get(k), on.runs().get(k));
+    }
+    report(name, off.runs(), on.runs(), off.classes() + " and " + on.classes());
+  }
+
+  private record FirstRuns(List<Run> runs, long classes) {}
+
+  private FirstRuns firstRuns(boolean kindling, List<String> queries) {
+    session.kindling(kindling);
+    session.collect(queries.getFirst());
+    // The first reading may compile the classes of its own query.
+    session.counters();
+    Counters before = session.counters();
+    List<Run> runs = queries.stream().skip(1).map(session::collect).toList();
+    Counters after = session.counters();
+    return new FirstRuns(
+        runs, after.since(before, "janino_classes") + after.since(before, "classes_emitted"));
+  }
+
+  private Run run(Query query) {
+    return query.rowsOut() ? session.discard(query.over(BIG)) : session.collect(query.over(BIG));
+  }
+
+  private static String busiestTier(Counters before, Counters after) {
+    long fused = after.since(before, "rows_fused");
+    long primitives = after.since(before, "rows_primitives");
+    if (fused + primitives <= after.since(before, "rows_spark")) {
+      return "Spark's code";
+    }
+    return fused >= primitives ? "fused kernel" : "primitives";
+  }
+
+  private static void checkAgree(String name, Run spark, Run kindling) {
+    if (!spark.answer().equals(kindling.answer())) {
+      throw new IllegalStateException("Kindling's answer to '" + name + "' is not Spark's");
+    }
+  }
+
+  private static void report(String name, List<Run> off, List<Run> on, String note) {
+    double slow = median(off);
+    double fast = median(on);
+    System.out.printf(
+        "  %-24s %,7.0f ms %,7.0f ms %8.1fx   %s%n", name, slow, fast, slow / fast, note);
+  }
+
+  private static double median(List<Run> runs) {
+    return runs.stream().mapToDouble(Run::millis).sorted().toArray()[runs.size() / 2];
+  }
+}

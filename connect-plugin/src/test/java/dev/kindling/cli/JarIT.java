@@ -1,0 +1,28 @@
+package dev.kindling.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+
+final class JarIT {
+  private static final Path JAR = Path.of("target/kindling.jar");
+
+  @Test
+  void isUnderFiveMegabytes() throws Exception {
+    assertThat(Files.size(JAR)).isLessThan(5_000_000);
+  }
+
+  @Test
+  void holdsNoClassThatCouldClashWithSparks() throws Exception {
+    try (ZipFile jar = new ZipFile(JAR.toFile())) {
+      assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")))
+          .contains(
+              "dev/kindling/kernels/Tier.class", "dev/kindling/shaded/caffeine/cache/Cache.class")
+          .allMatch(name -> name.startsWith("dev/kindling/"));
+    }
+  }
+}
