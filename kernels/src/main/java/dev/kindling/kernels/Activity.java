@@ -1,0 +1,33 @@
+package dev.kindling.kernels;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Whether queries are running in this JVM, so that warming can yield to them. */
+public final class Activity {
+  /** Longer than the gaps within a query: between planning, its stages and its reply. */
+  private static final long QUIET = TimeUnit.MILLISECONDS.toNanos(500);
+
+  private final AtomicInteger running = new AtomicInteger();
+  private volatile long lastSeen = System.nanoTime();
+
+  Activity() {}
+
+  /** Something short has happened, such as a step of planning. */
+  public void touch() {
+    lastSeen = System.nanoTime();
+  }
+
+  public void begin() {
+    running.incrementAndGet();
+  }
+
+  public void end() {
+    touch();
+    running.updateAndGet(count -> Math.max(0, count - 1));
+  }
+
+  boolean isIdle() {
+    return running.get() == 0 && System.nanoTime() - lastSeen > QUIET;
+  }
+}

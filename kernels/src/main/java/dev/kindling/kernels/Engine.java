@@ -1,0 +1,134 @@
+package dev.kindling.kernels;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.kindling.kernels.emit.Emitter;
+import dev.kindling.kernels.shape.BoundShape;
+import dev.kindling.kernels.shape.Shape;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The bounded cache of shapes and their classes, shared by every query in the JVM. */
+public final class Engine implements AutoCloseable {
+  /** A system property for benchmarks: {@code false} leaves the primitives out of auto mode. */
+  public static final String PRIMITIVES = "kindling.primitives";
+
+  private static final int MAX_SHAPES = 1000;
+  private static final Supplier<Engine> SHARED =
+      new Lazy<>(() -> new Engine(Emitter.preferred(), MAX_SHAPES));
+
+  final Emitter emitter;
+  final Primitives primitives;
+  final Warmer warmer;
+  final LongAdder classesEmitted = new LongAdder();
+  final boolean usesPrimitives = !"false".equals(System.getProperty(PRIMITIVES));
+
+  private final Activity activity = new Activity();
+  private final Cache<Shape, CachedShape> shapes;
+  private final List<LongAdder> rowsByTier = Stream.of(Tier.values()).map(_ -> new LongAdder()).toList();
+  private volatile @Nullable ShapeStore store;
+
+  public Engine(Emitter emitter, int maxShapes) {
+    this.emitter = emitter;
+    primitives = new Primitives(emitter.vectorBits());
+    warmer = new Warmer(activity, primitives.all());
+    shapes =
+        Caffeine.newBuilder()
+            .maximumSize(maxShapes)
+            .executor(Runnable::run)
+            .<Shape, CachedShape>evictionListener((_, evicted, _) -> evict(evicted))
+            .build();
+  }
+
+  public static Engine shared() {
+    return SHARED.get();
+  }
+
+  /** The simple name of a shape's fused class. */
+  public static String className(String hash) {
+    return "Shape_" + hash;
+  }
+
+  /**
+   * Begins to warm, in the background, the shapes remembered in a folder and then the primitives.
+   *
+   * @param folder where hot shapes are kept across restarts, if anywhere
+   */
+  public void start(@Nullable Path folder) {
+    if (folder != null) {
+      ShapeStore opened = new ShapeStore(folder);
+      opened.load().forEach(shape -> warmer.request(lookUp(shape).fusedWarmUp()));
+      store = opened;
+    }
+    if (usesPrimitives) {
+      primitives.all().forEach(warmer::request);
+    }
+  }
+
+  /** The cache's entry for a shape. A miss emits nothing yet. */
+  public CachedShape lookUp(Shape shape) {
+    return shapes.get(shape, _ -> new CachedShape(this, shape));
+  }
+
+  /** An evaluator on a pinned tier, or with null, on the best warm tier for each block. */
+  public Evaluator evaluator(BoundShape bound, @Nullable Tier pinned) {
+    CachedShape cached = lookUp(bound.shape());
+    cached.hit();
+    return new Evaluator(this, cached, bound.slots(), pinned);
+  }
+
+  public Collection<CachedShape> shapes() {
+    return List.copyOf(shapes.asMap().values());
+  }
+
+  public Activity activity() {
+    return activity;
+  }
+
+  /** The counters, by the names that users see. */
+  public Map<String, Long> stats() {
+    Map<String, Long> stats = new LinkedHashMap<>();
+    stats.put("classes_emitted", classesEmitted.sum());
+    for (Tier tier : Tier.values()) {
+      stats.put("rows_" + tier, rowsByTier.get(tier.ordinal()).sum());
+    }
+    stats.put("warming", (long) warmer.waiting());
+    stats.put("shapes", shapes.estimatedSize());
+    stats.put(
+        "primitives_warm",
+        primitives.all().stream().filter(p -> p.state() == WarmUp.State.WARM).count());
+    stats.put("vector_bits", (long) emitter.vectorBits());
+    return stats;
+  }
+
+  /** Stops warming. */
+  @Override
+  public void close() {
+    warmer.close();
+  }
+
+  void count(Tier tier, int rows) {
+    rowsByTier.get(tier.ordinal()).add(rows);
+  }
+
+  void becameHot(Shape shape) {
+    ShapeStore open = store;
+    if (open != null) {
+      open.rememberLater(shape);
+    }
+  }
+
+  /** Tasks that are running the shape keep their own references, and finish on its code. */
+  private void evict(@Nullable CachedShape evicted) {
+    if (evicted != null) {
+      warmer.forget(evicted.fusedWarmUp());
+    }
+  }
+}

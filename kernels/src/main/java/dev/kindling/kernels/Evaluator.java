@@ -1,0 +1,86 @@
+package dev.kindling.kernels;
+
+import dev.kindling.kernels.data.Column;
+import dev.kindling.kernels.run.Frame;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one shape with one query's constants, for one thread. For each block: ask {@link #nextTier},
+ * fill {@link #inputs}, {@link #run}, and {@link #count} the block on the tier that took it.
+ */
+public final class Evaluator {
+  /** A system property for tests: hands over to another tier after every block, warm or not. */
+  public static final String ROTATE_TIERS = "kindling.rotateTiers";
+
+  private static final Tier[] TIERS = Tier.values();
+
+  private final Engine engine;
+  private final CachedShape cached;
+  private final List<Long> slots;
+  private final @Nullable Tier pinned;
+  private final boolean rotates = Boolean.getBoolean(ROTATE_TIERS);
+  private final List<Column> inputs;
+  private final Map<Tier, Frame> frames = new EnumMap<>(Tier.class);
+  private int blocks;
+  private boolean broken;
+
+  Evaluator(Engine engine, CachedShape cached, List<Long> slots, @Nullable Tier pinned) {
+    this.engine = engine;
+    this.cached = cached;
+    this.slots = slots;
+    this.pinned = pinned;
+    this.inputs = cached.shape().inputs().stream().map(Column::new).toList();
+  }
+
+  /** The columns to fill, by ordinal. */
+  public List<Column> inputs() {
+    return inputs;
+  }
+
+  /** The tier for the next block. It can change between any two. */
+  public Tier nextTier() {
+    if (broken) {
+      return Tier.SPARK;
+    }
+    if (rotates) {
+      return TIERS[blocks++ % TIERS.length];
+    }
+    try {
+      return pinned != null ? pinned : cached.tier();
+    } catch (RuntimeException | LinkageError e) {
+      fail(e);
+      return Tier.SPARK;
+    }
+  }
+
+  /** Runs a kernel tier, and gives what holds its results, or null if Spark must take the block. */
+  public @Nullable Frame run(Tier tier, int rows) {
+    try {
+      Frame frame = frames.get(tier);
+      if (frame == null) {
+        frame = new Frame(cached.program(tier), inputs, slots);
+        frames.put(tier, frame);
+      }
+      return frame.run(rows) ? frame : null;
+    } catch (RuntimeException | LinkageError e) {
+      fail(e);
+      return null;
+    }
+  }
+
+  public void count(Tier tier, int rows) {
+    engine.count(tier, rows);
+    cached.saw(rows, !broken && (pinned == null || pinned == Tier.FUSED));
+  }
+
+  private void fail(Throwable cause) {
+    if (pinned != null) {
+      throw new IllegalStateException("the pinned tier cannot run shape " + cached.hash(), cause);
+    }
+    Warnings.once("A Kindling kernel failed; Spark evaluates its rows", cause);
+    broken = true;
+  }
+}

@@ -1,0 +1,29 @@
+package dev.kindling.kernels;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A value that is computed once, however many threads ask at the same time. */
+final class Lazy<T> implements Supplier<T> {
+  private final Supplier<T> source;
+  private volatile @Nullable T value;
+
+  Lazy(Supplier<T> source) {
+    this.source = source;
+  }
+
+  @Override
+  public T get() {
+    T known = value;
+    return known != null ? known : compute();
+  }
+
+  private synchronized T compute() {
+    T known = value;
+    if (known == null) {
+      known = source.get();
+      value = known;
+    }
+    return known;
+  }
+}
