@@ -142,6 +142,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/kindling.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <includes>
                   <include>dev.kindling:kernels</include>
