@@ -7,12 +7,13 @@ import dev.kindling.kernels.shape.BoundShape;
 import dev.kindling.kernels.shape.Shape;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The bounded cache of shapes and their classes, shared by every query in the JVM. */
@@ -32,11 +33,14 @@ public final class Engine implements AutoCloseable {
 
   private final Activity activity = new Activity();
   private final Cache<Shape, CachedShape> shapes;
-  private final List<LongAdder> rowsByTier = Stream.of(Tier.values()).map(_ -> new LongAdder()).toList();
+  private final Map<Tier, LongAdder> rowsByTier = new EnumMap<>(Tier.class);
   private volatile @Nullable ShapeStore store;
 
   public Engine(Emitter emitter, int maxShapes) {
     this.emitter = emitter;
+    for (Tier tier : Tier.values()) {
+      rowsByTier.put(tier, new LongAdder());
+    }
     primitives = new Primitives(emitter.vectorBits());
     warmer = new Warmer(activity, primitives.all());
     shapes =
@@ -96,9 +100,7 @@ public final class Engine implements AutoCloseable {
   public Map<String, Long> stats() {
     Map<String, Long> stats = new LinkedHashMap<>();
     stats.put("classes_emitted", classesEmitted.sum());
-    for (Tier tier : Tier.values()) {
-      stats.put("rows_" + tier, rowsByTier.get(tier.ordinal()).sum());
-    }
+    rowsByTier.forEach((tier, rows) -> stats.put("rows_" + tier, rows.sum()));
     stats.put("warming", (long) warmer.waiting());
     stats.put("shapes", shapes.estimatedSize());
     stats.put(
@@ -115,7 +117,7 @@ public final class Engine implements AutoCloseable {
   }
 
   void count(Tier tier, int rows) {
-    rowsByTier.get(tier.ordinal()).add(rows);
+    Objects.requireNonNull(rowsByTier.get(tier)).add(rows);
   }
 
   void becameHot(Shape shape) {

@@ -14,7 +14,7 @@ public final class Bits {
   }
 
   public static void set(long[] bits, int row, boolean value) {
-    bits[row >>> 6] = bits[row >>> 6] & ~(1L << row) | (value ? 1L : 0L) << row;
+    bits[row >>> 6] = (bits[row >>> 6] & ~(1L << row)) | ((value ? 1L : 0L) << row);
   }
 
   /** Sets the first {@code rows} bits and clears the rest. */

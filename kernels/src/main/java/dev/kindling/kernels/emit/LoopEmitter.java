@@ -12,7 +12,9 @@ import dev.kindling.kernels.lanes.Op;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Writes one {@link Loop} as a method. For {@code x + slot}, with its overflow bits, that is:
@@ -59,7 +61,7 @@ final class LoopEmitter {
   private final int[] word;
   private final int[] vector;
   private final int[] bits;
-  private final int[][] mask;
+  private final Map<Lane, int[]> masks = new EnumMap<>(Lane.class);
 
   /** The lane of the mask that each boolean is born as, or BOOL for one born as bits. */
   private final Lane[] home;
@@ -78,7 +80,6 @@ final class LoopEmitter {
     word = new int[size];
     vector = new int[size];
     bits = new int[size];
-    mask = new int[Lane.values().length][size];
     home = new Lane[size];
   }
 
@@ -249,7 +250,7 @@ final class LoopEmitter {
     if (home[i] == BOOL) {
       bits[i] = keep(TypeKind.LONG);
     } else {
-      mask[home[i].ordinal()][i] = keep(TypeKind.REFERENCE);
+      masksOf(home[i])[i] = keep(TypeKind.REFERENCE);
     }
   }
 
@@ -313,7 +314,7 @@ final class LoopEmitter {
 
   private void pushBits(int i) {
     if (bits[i] == 0) {
-      code.aload(mask[home[i].ordinal()][i]);
+      code.aload(masksOf(home[i])[i]);
       api.emit(code, VectorApi.MASK_TO_BITS);
       bits[i] = keep(TypeKind.LONG);
     }
@@ -321,7 +322,7 @@ final class LoopEmitter {
   }
 
   private void pushMask(int i, Lane lane) {
-    int[] locals = mask[lane.ordinal()];
+    int[] locals = masksOf(lane);
     if (locals[i] == 0) {
       if (lane == DOUBLE || (lane == LONG && home[i] == DOUBLE)) {
         pushMask(i, lane == DOUBLE ? LONG : DOUBLE);
@@ -352,6 +353,10 @@ final class LoopEmitter {
     api.operator(code, Op.EQ);
     code.aload(laneBits);
     api.emit(code, type(lane).compare);
+  }
+
+  private int[] masksOf(Lane lane) {
+    return masks.computeIfAbsent(lane, _ -> new int[instructions.size()]);
   }
 
   /** Moves the top of the stack to a new local variable. */

@@ -17,8 +17,8 @@ import java.util.function.LongUnaryOperator;
 public final class Division {
   static final Family FAMILY = new Family();
 
-  private static final LongUnaryOperator INT_MULTIPLIER = d -> Reciprocal.multiplier(d, 32);
-  private static final LongUnaryOperator LONG_MULTIPLIER = d -> Reciprocal.multiplier(d, 64);
+  private static final LongUnaryOperator INT_MULTIPLIER = Reciprocal::intMultiplier;
+  private static final LongUnaryOperator LONG_MULTIPLIER = Reciprocal::longMultiplier;
   private static final LongUnaryOperator SHIFT = Reciprocal::shift;
 
   /** The dividend, the divisor, its multiplier and its shift. */

@@ -2,6 +2,7 @@ package dev.kindling.kernels.function;
 
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
@@ -31,6 +32,10 @@ public final class Functions {
       throw new IllegalArgumentException("unknown function " + name);
     }
     return function;
+  }
+
+  static Collection<Function> all() {
+    return BY_NAME.values();
   }
 
   /** What the primitives tier needs a class for, most used first. */

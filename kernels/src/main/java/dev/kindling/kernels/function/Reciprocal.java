@@ -23,11 +23,19 @@ final class Reciprocal {
         return x.ushr(twos).mul(multiplier).ushr(shift);
       }
     }
-    return x.mulHigh(x.of(multiplier(divisor, Integer.SIZE))).ushr((int) shift(divisor));
+    return x.mulHigh(x.of(intMultiplier(divisor))).ushr((int) shift(divisor));
   }
 
   static Value remainder(Value x, int divisor, int max) {
     return x.sub(divide(x, divisor, max).mul(divisor));
+  }
+
+  static long intMultiplier(long divisor) {
+    return multiplier(divisor, Integer.SIZE);
+  }
+
+  static long longMultiplier(long divisor) {
+    return multiplier(divisor, Long.SIZE);
   }
 
   /**
@@ -35,7 +43,7 @@ final class Reciprocal {
    * {@code s = bits - 1 + k}, {@code e < |d| <= 2^k} gives the bound above, and {@code m} fits
    * {@code bits} unsigned bits. It means nothing for 0 and ±1.
    */
-  static long multiplier(long divisor, int bits) {
+  private static long multiplier(long divisor, int bits) {
     BigInteger magnitude = BigInteger.valueOf(divisor).abs().max(BigInteger.ONE);
     BigInteger power = BigInteger.ONE.shiftLeft(bits + (int) shift(divisor));
     return power.add(magnitude).subtract(BigInteger.ONE).divide(magnitude).longValue();
@@ -44,6 +52,6 @@ final class Reciprocal {
   /** What is left of {@code s} after taking the upper half of the product: {@code k - 1}. */
   static long shift(long divisor) {
     long magnitude = divisor < 0 ? -divisor : divisor;
-    return Long.SIZE - 1 - Long.numberOfLeadingZeros(magnitude - 1);
+    return Long.SIZE - 1L - Long.numberOfLeadingZeros(magnitude - 1);
   }
 }

@@ -329,7 +329,7 @@ public final class Value {
 
   @Override
   public int hashCode() {
-    int hash = (op.ordinal() * 4 + lane.ordinal()) * 8191 + Long.hashCode(immediate);
+    int hash = (op.hashCode() * 31 + lane.hashCode()) * 8191 + Long.hashCode(immediate);
     for (Value operand : operands) {
       hash = hash * 8191 + operand.id;
     }

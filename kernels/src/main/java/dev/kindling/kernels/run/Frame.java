@@ -11,6 +11,7 @@ import java.util.function.IntConsumer;
 
 /** A {@link Program} with its arrays and slot values, for one thread. Running allocates nothing. */
 public final class Frame {
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Bound(Loops loops, int loop, Object[] arrays, long[] scalars) {
     void run(int rows) {
       loops.run(loop, arrays, scalars, rows);

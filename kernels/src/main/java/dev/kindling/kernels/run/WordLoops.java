@@ -3,12 +3,13 @@ package dev.kindling.kernels.run;
 import dev.kindling.kernels.data.Lane;
 import dev.kindling.kernels.lanes.Op;
 import dev.kindling.kernels.lanes.Value;
+import java.util.List;
 
 /** Boolean logic between primitives. It takes 64 rows at a time, so it needs no vectors. */
 public final class WordLoops implements Loops {
   public static final Loops INSTANCE = new WordLoops();
 
-  private static final Op[] OPS = Op.values();
+  private static final List<Op> OPS = List.of(Op.AND, Op.OR, Op.XOR, Op.NOT);
 
   private WordLoops() {}
 
@@ -17,7 +18,7 @@ public final class WordLoops implements Loops {
     if (value.lane() != Lane.BOOL || value.operand(0).lane() != Lane.BOOL) {
       throw new IllegalArgumentException(value.op() + " on numbers belongs in a formula");
     }
-    return value.op().ordinal();
+    return OPS.indexOf(value.op());
   }
 
   @Override
@@ -25,7 +26,7 @@ public final class WordLoops implements Loops {
     long[] x = (long[]) arrays[0];
     long[] y = (long[]) arrays[1];
     long[] result = (long[]) arrays[2];
-    Op op = OPS[loop];
+    Op op = OPS.get(loop);
     for (int word = 0; word < rows >>> 6; word++) {
       result[word] =
           op == Op.AND
