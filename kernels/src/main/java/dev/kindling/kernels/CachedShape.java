@@ -85,6 +85,16 @@ public final class CachedShape {
     return fusedWarmUp;
   }
 
+  /** A tier was warm and now allocates: HotSpot has deoptimised its code, or flushed it as unused. */
+  void cooled(Tier tier) {
+    if (tier == Tier.FUSED) {
+      engine.warmer.warmAgain(fusedWarmUp);
+    } else {
+      needs.get().forEach(engine.warmer::warmAgain);
+      primitivesWarm = false;
+    }
+  }
+
   void hit() {
     hits.increment();
   }

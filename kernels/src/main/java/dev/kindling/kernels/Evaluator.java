@@ -25,6 +25,7 @@ public final class Evaluator {
   private final List<Column> inputs;
   private final Map<Tier, Frame> frames = new EnumMap<>(Tier.class);
   private int blocks;
+  private int allocatingBlocks;
   private boolean broken;
 
   Evaluator(Engine engine, CachedShape cached, List<Long> slots, @Nullable Tier pinned) {
@@ -64,7 +65,15 @@ public final class Evaluator {
         frame = new Frame(cached.program(tier), inputs, slots);
         frames.put(tier, frame);
       }
-      return frame.run(rows) ? frame : null;
+      long before = Jit.allocated();
+      boolean taken = frame.run(rows);
+      // Twice in a row, because a first call may allocate to link a class.
+      allocatingBlocks = Jit.allocated() == before ? 0 : allocatingBlocks + 1;
+      if (allocatingBlocks > 1 && pinned == null && !rotates) {
+        cached.cooled(tier);
+        allocatingBlocks = 0;
+      }
+      return taken ? frame : null;
     } catch (RuntimeException | LinkageError e) {
       fail(e);
       return null;

@@ -2,44 +2,48 @@ package dev.kindling.kernels;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
-import com.sun.management.ThreadMXBean;
 import dev.kindling.kernels.data.Block;
-import java.lang.management.ManagementFactory;
+import dev.kindling.kernels.run.Loops;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The background thread that gets classes compiled. Until C2 has compiled a loop, each of its
- * vectors is a heap object, so a loop is warm exactly when it stops allocating.
- */
+/** The background thread that gets classes compiled, so that no query runs a cold one. */
 final class Warmer implements AutoCloseable {
   /** Below this many waiting rows, a class is warmed only while no query runs. */
   static final long URGENT_ROWS = 1_000_000;
 
   private static final int MAX_WAITING = 512;
 
-  /** Enough classes in turn that C2 compiles one while the next gathers its profile. */
-  private static final int AT_ONCE = Integer.getInteger("ao", 3);
+  /** C2 compiles one class while the next gathers its profile. */
+  private static final int AT_ONCE = 2;
 
-  /** Short calls: the JIT counts calls, and a cold row costs a hundred times a warm one. */
-  private static final int ROWS_PER_CALL = Integer.getInteger("rpc", 32);
+  /** Far below the 50 ms after which HotSpot drops a queued method that nobody calls. */
+  private static final long PAUSE = MILLISECONDS.toNanos(4);
 
-  private static final long SLICE = MILLISECONDS.toNanos(4);
+  /** Half a minute at least, for one loop. */
+  private static final int MAX_ROUNDS = 7_500;
 
-  /** C2 takes a method after 5,000 calls, or more when its queue is long. */
-  private static final int CALLS_TO_QUEUE = 5_500;
+  /** A round runs the loop's body on this many rows, which is all the profile that C2 needs. */
+  private static final int PROFILED_ROWS = 128;
 
-  private static final long GIVE_UP_AFTER = SECONDS.toNanos(30);
-  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+  /**
+   * The rest of a round only raises HotSpot's counters; see {@link Loops#run}. C2 takes a method
+   * after 5,000 calls, and more while its queue is long. It takes the busiest method first. While
+   * the queue is long no new method is even profiled, unless it has had 50,000 calls and 500,000
+   * turns of a loop.
+   */
+  private static final int IDLE_CALLS = 1_000;
+
+  private static final int IDLE_TURNS = 10;
 
   private final Activity activity;
   private final Collection<? extends WarmUp> everyOperator;
@@ -58,11 +62,26 @@ final class Warmer implements AutoCloseable {
     if (closed || work.state() != WarmUp.State.COLD || waiting.size() >= MAX_WAITING) {
       return;
     }
-    waiting.computeIfAbsent(work, Progress::new);
     if (thread == null) {
+      Optional<String> obstacle = Jit.obstacle();
+      if (obstacle.isPresent()) {
+        Warnings.once("Kindling warms no kernels, because " + obstacle.get(), null);
+        closed = true;
+        return;
+      }
       thread = Thread.ofPlatform().daemon().name("kindling-warmer").start(this::work);
     }
+    waiting.computeIfAbsent(work, Progress::new);
     LockSupport.unpark(thread);
+  }
+
+  /** Takes a class out of use until it is seen to be compiled again. */
+  synchronized void warmAgain(WarmUp work) {
+    if (work.state() == WarmUp.State.WARM) {
+      work.finish(WarmUp.State.COLD, 0);
+      work.addDemand(URGENT_ROWS);
+      request(work);
+    }
   }
 
   synchronized void forget(WarmUp work) {
@@ -85,8 +104,7 @@ final class Warmer implements AutoCloseable {
   private void work() {
     boolean primed = false;
     while (!closed) {
-      boolean idle = activity.isIdle();
-      List<Progress> turn = next(idle);
+      List<Progress> turn = next(activity.isIdle());
       if (turn.isEmpty()) {
         LockSupport.parkNanos(waiting() == 0 ? Long.MAX_VALUE : MILLISECONDS.toNanos(50));
         continue;
@@ -95,16 +113,8 @@ final class Warmer implements AutoCloseable {
         prime();
         primed = true;
       }
-      long start = System.nanoTime();
-      boolean allQueued = true;
-      for (Progress progress : turn) {
-        advance(progress);
-        allQueued &= progress.isQueued();
-      }
-      // Calls past the threshold only keep the compile task from going stale.
-      if (allQueued || !idle) {
-        LockSupport.parkNanos((System.nanoTime() - start) * (allQueued ? 2 : 1));
-      }
+      turn.forEach(this::advance);
+      LockSupport.parkNanos(PAUSE);
     }
   }
 
@@ -121,15 +131,12 @@ final class Warmer implements AutoCloseable {
   }
 
   /**
-   * All operators pass through a few shared methods of the JDK. Were those compiled for the first
-   * operator, each later one would deoptimise them, until HotSpot stopped trusting their profiles.
+   * Runs every operator once. Code that C2 compiled before the JDK had loaded all the vector classes
+   * would be thrown away when the next one loads.
    */
   private void prime() {
     try {
-      List<IntConsumer> loops = everyOperator.stream().flatMap(w -> w.loops().stream()).toList();
-      for (int round = 0; round < 20; round++) {
-        loops.forEach(loop -> loop.accept(ROWS_PER_CALL));
-      }
+      everyOperator.forEach(work -> work.loops().forEach(loop -> loop.accept(Long.SIZE)));
     } catch (RuntimeException | LinkageError e) {
       Warnings.once("Kindling could not run its primitives; Spark evaluates what needs them", e);
     }
@@ -144,60 +151,57 @@ final class Warmer implements AutoCloseable {
       outcome = WarmUp.State.REJECTED;
     }
     if (outcome != WarmUp.State.COLD) {
-      progress.work.finish(outcome, NANOSECONDS.toMillis(System.nanoTime() - progress.started));
-      forget(progress.work);
+      finish(progress, outcome);
     }
+  }
+
+  private synchronized void finish(Progress progress, WarmUp.State outcome) {
+    progress.work.finish(outcome, NANOSECONDS.toMillis(System.nanoTime() - progress.started));
+    forget(progress.work);
   }
 
   private static final class Progress {
     final WarmUp work;
     long started;
     private @Nullable List<IntConsumer> cold;
-    private long spent;
-    private int calls;
+    private int rounds;
 
     Progress(WarmUp work) {
       this.work = work;
     }
 
-    boolean isQueued() {
-      return calls >= CALLS_TO_QUEUE;
-    }
-
-    /** Runs the first loop that still allocates, for one slice of time. */
+    /** Gives one round to the first loop that still allocates. */
     WarmUp.State advance() {
-      long start = System.nanoTime();
       if (cold == null) {
-        started = start;
+        started = System.nanoTime();
         cold = new ArrayList<>(work.loops());
       }
       while (!cold.isEmpty() && isCompiled(cold.getFirst())) {
         cold.removeFirst();
-        calls = 0;
-        spent = 0;
+        rounds = 0;
       }
       if (cold.isEmpty()) {
         return work.isWorthUsing() ? WarmUp.State.WARM : WarmUp.State.REJECTED;
       }
-      for (IntConsumer loop = cold.getFirst(); System.nanoTime() - start < SLICE; calls++) {
-        loop.accept(ROWS_PER_CALL);
-      }
-      spent += System.nanoTime() - start;
-      if (spent > GIVE_UP_AFTER) {
+      if (++rounds > MAX_ROUNDS) {
         Warnings.once("The JIT did not compile a kernel; Kindling goes on without it", null);
         return WarmUp.State.REJECTED;
+      }
+      IntConsumer loop = cold.getFirst();
+      for (int call = 0; call < IDLE_CALLS; call++) {
+        loop.accept(-IDLE_TURNS);
       }
       return WarmUp.State.COLD;
     }
 
     private static boolean isCompiled(IntConsumer loop) {
-      return allocatesNothing(loop, ROWS_PER_CALL) && allocatesNothing(loop, Block.ROWS);
+      return allocatesNothing(loop, PROFILED_ROWS) && allocatesNothing(loop, Block.ROWS);
     }
 
     private static boolean allocatesNothing(IntConsumer loop, int rows) {
-      long before = THREADS.getCurrentThreadAllocatedBytes();
+      long before = Jit.allocated();
       loop.accept(rows);
-      return THREADS.getCurrentThreadAllocatedBytes() == before;
+      return Jit.allocated() == before;
     }
   }
 }

@@ -21,6 +21,10 @@ import java.util.Map;
  *
  * <pre>{@code
  * static void loop0(Object[] arrays, long[] scalars, int rows) {
+ *   if (rows <= 0) {
+ *     while (++rows < 0) {} // for warming
+ *     return;
+ *   }
  *   int[] x = (int[]) arrays[0], out = (int[]) arrays[1];
  *   long[] overflow = (long[]) arrays[2];
  *   int slot = (int) scalars[0];
@@ -84,11 +88,10 @@ final class LoopEmitter {
   }
 
   void emit() {
+    idleUnlessThereAreRows();
     readParameters();
-    Label done = code.newLabel();
     code.iconst_0().istore(row);
     Label top = code.newBoundLabel();
-    code.iload(row).iload(ROWS).if_icmpge(done);
     for (int i = 0; i < instructions.size(); i++) {
       if (i == 0 || lines[i] != lines[i - 1]) {
         code.lineNumber(Math.min(lines[i], Character.MAX_VALUE));
@@ -104,7 +107,15 @@ final class LoopEmitter {
         store(i, instruction.lane());
       }
     }
-    code.iinc(row, step).goto_(top).labelBinding(done).return_();
+    code.iinc(row, step).iload(row).iload(ROWS).if_icmplt(top).return_();
+  }
+
+  /** Kept apart from the real loop, so that warming leaves that loop's profile true. */
+  private void idleUnlessThereAreRows() {
+    Label work = code.newLabel();
+    code.iload(ROWS).ifgt(work);
+    Label turn = code.newBoundLabel();
+    code.iinc(ROWS, 1).iload(ROWS).iflt(turn).return_().labelBinding(work);
   }
 
   private void readParameters() {
