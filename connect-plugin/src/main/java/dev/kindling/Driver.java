@@ -1,6 +1,7 @@
 package dev.kindling;
 
 import dev.kindling.cache.CacheSerializer;
+import dev.kindling.plan.Explanation;
 import dev.kindling.support.Settings;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -20,6 +21,7 @@ final class Driver implements DriverPlugin {
       Settings.check(key, conf.get(key, "auto"));
     }
     append(conf, "spark.sql.extensions", KindlingExtensions.class.getName());
+    append(conf, "spark.sql.extendedExplainProviders", Explanation.class.getName());
     // The cache writes the words of Spark's rows itself, in this byte order only.
     if (ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)) {
       conf.setIfMissing("spark.sql.cache.serializer", CacheSerializer.class.getName());

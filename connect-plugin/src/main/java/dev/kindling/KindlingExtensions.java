@@ -1,5 +1,7 @@
 package dev.kindling;
 
+import dev.kindling.plan.KernelRule;
+import dev.kindling.status.StatusFunctions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
 import scala.runtime.BoxedUnit;
@@ -8,6 +10,9 @@ import scala.runtime.BoxedUnit;
 public final class KindlingExtensions implements Function1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    extensions.injectQueryStagePrepRule(_ -> new KernelRule());
+    extensions.injectColumnar(_ -> KernelRule.beforeTransitions());
+    StatusFunctions.install(extensions);
     return BoxedUnit.UNIT;
   }
 }

@@ -13,6 +13,6 @@ public final class KindlingPlugin implements SparkPlugin {
 
   @Override
   public ExecutorPlugin executorPlugin() {
-    return new ExecutorPlugin() {};
+    return new Executor();
   }
 }

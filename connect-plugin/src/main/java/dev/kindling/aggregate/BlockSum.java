@@ -1,0 +1,68 @@
+package dev.kindling.aggregate;
+
+import dev.kindling.kernels.data.Block;
+import dev.kindling.kernels.data.Column;
+import dev.kindling.kernels.data.Lane;
+
+/** The sum of a block's live integers in any order, and how large a partial sum could have been. */
+final class BlockSum {
+  private final Dense dense;
+  private long sum;
+  private long magnitudes;
+
+  BlockSum(Dense dense) {
+    this.dense = dense;
+  }
+
+  void compute(Column values, long[] live, int count) {
+    if (values.lane() == Lane.INT) {
+      reduce(dense.ints(values.ints(), live, count, 0), Dense.length(count));
+    } else {
+      reduce(dense.longs(values.longs(), live, count, 0), Dense.length(count));
+    }
+  }
+
+  /** It wraps on overflow. */
+  long sum() {
+    return sum;
+  }
+
+  /** Whether every partial sum from {@code start}, in every order, is within {@code ±limit}. */
+  boolean staysWithin(long start, long limit) {
+    if (magnitudes >= limit / Block.ROWS) {
+      return false;
+    }
+    long room = limit - (magnitudes + 1) * Block.ROWS;
+    return start >= -room && start <= room;
+  }
+
+  static long valueAt(Column values, int row) {
+    return values.lane() == Lane.INT ? values.ints()[row] : values.longs()[row];
+  }
+
+  /** Sums the halves apart: 1,024 of them fit an int, and so the loop keeps one lane width. */
+  private void reduce(int[] values, int length) {
+    int high = 0;
+    int low = 0;
+    int bits = 0;
+    for (int i = 0; i < length; i++) {
+      int value = values[i];
+      high += value >> 16;
+      low += value & 0xFFFF;
+      bits |= value ^ value >> 31;
+    }
+    sum = ((long) high << 16) + low;
+    magnitudes = bits;
+  }
+
+  private void reduce(long[] values, int length) {
+    long total = 0;
+    long bits = 0;
+    for (int i = 0; i < length; i++) {
+      total += values[i];
+      bits |= values[i] ^ values[i] >> 63;
+    }
+    sum = total;
+    magnitudes = bits;
+  }
+}

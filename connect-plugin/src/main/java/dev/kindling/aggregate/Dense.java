@@ -1,0 +1,70 @@
+package dev.kindling.aggregate;
+
+import dev.kindling.kernels.data.Block;
+
+/**
+ * A block's live values in an array that a plain loop can reduce. C2 vectorises such loops by
+ * itself, so they need no warming and are never slower than scalar code.
+ */
+final class Dense {
+  /** Below this, copying the live rows costs less than overwriting the dead ones. */
+  private static final int FEW = Block.ROWS / 2;
+
+  private final int[] scratchInts = new int[Block.ROWS];
+  private final long[] scratchLongs = new long[Block.ROWS];
+
+  /** How much of the array, from its start, a loop has to read. */
+  static int length(int count) {
+    return count < FEW ? count : Block.ROWS;
+  }
+
+  /** The live values in their order, perhaps with the neutral value between them. */
+  int[] ints(int[] values, long[] live, int count, int neutral) {
+    if (count == Block.ROWS) {
+      return values;
+    }
+    int[] dense = scratchInts;
+    if (count < FEW) {
+      for (int word = 0, next = 0; word < Block.WORDS; word++) {
+        for (long left = live[word]; left != 0; left &= left - 1) {
+          dense[next++] = values[row(word, left)];
+        }
+      }
+    } else {
+      System.arraycopy(values, 0, dense, 0, Block.ROWS);
+      for (int word = 0; word < Block.WORDS; word++) {
+        for (long left = ~live[word]; left != 0; left &= left - 1) {
+          dense[row(word, left)] = neutral;
+        }
+      }
+    }
+    return dense;
+  }
+
+  long[] longs(long[] values, long[] live, int count, long neutral) {
+    if (count == Block.ROWS) {
+      return values;
+    }
+    long[] dense = scratchLongs;
+    if (count < FEW) {
+      for (int word = 0, next = 0; word < Block.WORDS; word++) {
+        for (long left = live[word]; left != 0; left &= left - 1) {
+          dense[next++] = values[row(word, left)];
+        }
+      }
+    } else {
+      System.arraycopy(values, 0, dense, 0, Block.ROWS);
+      for (int word = 0; word < Block.WORDS; word++) {
+        for (long left = ~live[word]; left != 0; left &= left - 1) {
+          dense[row(word, left)] = neutral;
+        }
+      }
+    }
+    return dense;
+  }
+
+  /** The row of the lowest bit that is set in a word of a bitmap. */
+  static int row(int word, long bits) {
+    return word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+  }
+}

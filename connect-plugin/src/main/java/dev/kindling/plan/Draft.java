@@ -1,0 +1,116 @@
+package dev.kindling.plan;
+
+import dev.kindling.exec.Kernel;
+import dev.kindling.exec.KindlingExec;
+import dev.kindling.exec.KindlingProject;
+import dev.kindling.exec.KindlingProject.Origin;
+import dev.kindling.kernels.shape.Node;
+import dev.kindling.kernels.shape.ShapeBuilder;
+import dev.kindling.kernels.shape.Term;
+import dev.kindling.translate.Translation;
+import dev.kindling.translate.Translator;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Or;
+
+/** A kernel in the making: a feed's gates, and then outputs. */
+final class Draft {
+  private final Feed feed;
+  private final Policy policy;
+  private final List<Attribute> input;
+  private final Translator translator;
+  private final ShapeBuilder builder = new ShapeBuilder();
+  private final List<Expression> outputs = new ArrayList<>();
+  private final Map<ExprId, Origin> origins = new HashMap<>();
+  private boolean raises;
+
+  Draft(Feed feed, Policy policy) {
+    this.feed = feed;
+    this.policy = policy;
+    input = feed.input();
+    translator = new Translator(input);
+    for (Feed.Gate gate : feed.gates()) {
+      var _ = gate.filters() ? builder.keep(gate.term()) : builder.check(gate.term());
+    }
+    for (int column = 0; column < input.size(); column++) {
+      origins.put(input.get(column).exprId(), new Origin.Passed(column));
+    }
+  }
+
+  Translation translate(Expression expression) {
+    return translator.translate(policy.unmarked(expression));
+  }
+
+  /** Adds an output, and gives its index. */
+  int add(Expression expression, Term term) {
+    builder.output(term);
+    outputs.add(policy.unmarked(expression));
+    raises |= term.raises();
+    return outputs.size() - 1;
+  }
+
+  /** Adds an output that {@link #project} can name. */
+  void add(Alias alias, Term term) {
+    origins.put(alias.exprId(), new Origin.Computed(add(alias.child(), term), term.raises()));
+  }
+
+  /** Gives an input column another name that {@link #project} can use. */
+  void rename(Alias alias, Attribute column) {
+    origins.put(alias.exprId(), origin(column));
+  }
+
+  boolean isEmpty() {
+    return outputs.isEmpty() && feed.gates().isEmpty();
+  }
+
+  /** Adds what Spark computes ahead for these expressions, where that can raise, as outputs. */
+  void addShared(List<? extends Expression> expressions) {
+    if (raises) {
+      for (Feed.Gate shared : Shared.raising(expressions, this, policy)) {
+        add(shared.expression(), shared.term());
+      }
+    }
+  }
+
+  Kernel build() {
+    List<Expression> gates = feed.gates().stream().map(Draft::condition).toList();
+    return new Kernel(builder.build(), input, gates, List.copyOf(outputs), policy.pinned());
+  }
+
+  /** The operator for entries that are input columns, or aliases that were added or renamed. */
+  KindlingProject project(List<? extends NamedExpression> entries) {
+    List<NamedExpression> unmarked =
+        entries.stream().map(entry -> (NamedExpression) policy.unmarked((Expression) entry)).toList();
+    List<Origin> from = entries.stream().map(this::origin).toList();
+    return new KindlingProject(
+        new KindlingProject.Projecting(build(), feed.condition(), unmarked, from), feed.source());
+  }
+
+  /** What the operator and those below it save, in nanoseconds a row. */
+  int gain(KindlingExec operator) {
+    int gain = feed.gain();
+    for (Node node : operator.shape().nodes()) {
+      gain += node instanceof Node.Apply apply ? apply.function().cost() : 0;
+    }
+    return gain;
+  }
+
+  private Origin origin(NamedExpression entry) {
+    return Objects.requireNonNull(origins.get(entry.exprId()));
+  }
+
+  private static Expression condition(Feed.Gate gate) {
+    Expression expression = gate.expression();
+    return gate.filters() ? expression : new Or(new IsNull(expression), Literal.TrueLiteral());
+  }
+}

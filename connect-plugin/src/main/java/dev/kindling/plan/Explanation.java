@@ -1,0 +1,24 @@
+package dev.kindling.plan;
+
+import dev.kindling.support.Mode;
+import dev.kindling.support.Settings;
+import java.util.List;
+import org.apache.spark.sql.ExtendedExplainGenerator;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/** Kindling's section of {@code EXPLAIN}. */
+public final class Explanation implements ExtendedExplainGenerator {
+  @Override
+  public String title() {
+    return "Kindling";
+  }
+
+  @Override
+  public String generateExtendedInfo(SparkPlan plan) {
+    List<String> lines = PlanReport.of(plan).stream().map(PlanReport.Entry::line).toList();
+    if (lines.isEmpty()) {
+      return Settings.mode(plan.conf()) == Mode.OFF ? "off\n" : "nothing to compute\n";
+    }
+    return String.join("\n", lines) + "\n";
+  }
+}

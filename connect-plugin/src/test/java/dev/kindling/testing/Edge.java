@@ -1,0 +1,58 @@
+package dev.kindling.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+
+/** The conformance table {@code edge}, made once for all tests in the JVM. */
+public final class Edge {
+  private static final String FILES = Path.of("target/edge").toAbsolutePath().toString();
+  private static final String CACHED = "global_temp.cached_edge";
+
+  static {
+    SparkSession stock = LocalSpark.stock();
+    stock.sql(resource("edge.sql")).write().mode("overwrite").parquet(FILES);
+    // A copy: a cached plan over the same files would answer for the oracle too.
+    stock.read().parquet(FILES).write().mode("overwrite").parquet(FILES + "-copy");
+    stock.read().parquet(FILES + "-copy").createOrReplaceGlobalTempView("cached_edge");
+    stock.sql("CACHE TABLE " + CACHED).collectAsList();
+  }
+
+  /** Where a session's {@code edge} comes from. */
+  public enum Source {
+    PARQUET,
+    CACHE
+  }
+
+  private static final StructType SCHEMA = LocalSpark.stock().table(CACHED).schema();
+
+  private Edge() {}
+
+  /** A new session with the settings and the table. */
+  public static SparkSession session(Source source, String... settings) {
+    SparkSession session = LocalSpark.session(settings);
+    (source == Source.CACHE ? session.table(CACHED) : session.read().schema(SCHEMA).parquet(FILES))
+        .createOrReplaceTempView("edge");
+    return session;
+  }
+
+  /** The oracle: Spark's own plans, with no cache. */
+  public static SparkSession stock(String... settings) {
+    SparkSession session = session(Source.PARQUET, settings);
+    session.conf().set("spark.kindling.mode", "off");
+    return session;
+  }
+
+  public static String resource(String name) {
+    try (InputStream in = Edge.class.getResourceAsStream("/conformance/" + name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
