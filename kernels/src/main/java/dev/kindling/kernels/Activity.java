@@ -8,6 +8,10 @@ public final class Activity {
   /** Longer than the gaps within a query: between planning, its stages and its reply. */
   private static final long QUIET = TimeUnit.MILLISECONDS.toNanos(500);
 
+  /** One second in this many is spared anyway, or a server that is never idle would stay cold. */
+  private static final int SHARE = 8;
+
+  private final long created = System.nanoTime();
   private final AtomicInteger running = new AtomicInteger();
   private volatile long lastSeen = System.nanoTime();
 
@@ -27,7 +31,9 @@ public final class Activity {
     running.updateAndGet(count -> Math.max(0, count - 1));
   }
 
-  boolean isIdle() {
-    return running.get() == 0 && System.nanoTime() - lastSeen > QUIET;
+  /** Whether warming that no query waits for may go on, at this {@link System#nanoTime}. */
+  boolean hasTimeToSpare(long now) {
+    boolean idle = running.get() == 0 && now - lastSeen > QUIET;
+    return idle || TimeUnit.NANOSECONDS.toSeconds(now - created) % SHARE == SHARE - 1;
   }
 }

@@ -20,6 +20,9 @@ public final class CachedShape {
   /** A shape is fused once it has seen this many rows; fewer would not repay the JIT's work. */
   static final long HOT_ROWS = Warmer.URGENT_ROWS;
 
+  /** A row on the primitives loses about this many times less than one on Spark's path. */
+  private static final int PRIMITIVES_DISCOUNT = 16;
+
   /** How much slower than the primitives a fused class may measure, for the timer's noise. */
   private static final double NOISE = 1.1;
 
@@ -107,7 +110,7 @@ public final class CachedShape {
     }
     boolean crossed = (total - count) / HOT_ROWS != total / HOT_ROWS;
     if (fusedWarmUp.state() == WarmUp.State.COLD) {
-      fusedWarmUp.addDemand(count);
+      fusedWarmUp.addDemand(primitivesWarm ? count / PRIMITIVES_DISCOUNT : count);
       if (!primitivesWarm && engine.usesPrimitives) {
         // Double, so that they come first: they compile sooner, and serve other shapes too.
         needs.get().forEach(primitive -> primitive.addDemand(2L * count));

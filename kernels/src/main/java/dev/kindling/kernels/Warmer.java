@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The background thread that gets classes compiled, so that no query runs a cold one. */
 final class Warmer implements AutoCloseable {
-  /** Below this many waiting rows, a class is warmed only while no query runs. */
+  /** Below this many waiting rows, a class is warmed only in spare time. */
   static final long URGENT_ROWS = 1_000_000;
 
   private static final int MAX_WAITING = 512;
@@ -104,7 +104,7 @@ final class Warmer implements AutoCloseable {
   private void work() {
     boolean primed = false;
     while (!closed) {
-      List<Progress> turn = next(activity.isIdle());
+      List<Progress> turn = next(activity.hasTimeToSpare(System.nanoTime()));
       if (turn.isEmpty()) {
         LockSupport.parkNanos(waiting() == 0 ? Long.MAX_VALUE : MILLISECONDS.toNanos(50));
         continue;
@@ -119,11 +119,11 @@ final class Warmer implements AutoCloseable {
   }
 
   /** The classes with the most rows waiting; among equals, those asked for first. */
-  private synchronized List<Progress> next(boolean idle) {
+  private synchronized List<Progress> next(boolean spare) {
     record Ranked(Progress progress, long demand) {}
     return waiting.values().stream()
         .map(progress -> new Ranked(progress, progress.work.demand()))
-        .filter(ranked -> idle || ranked.demand >= URGENT_ROWS)
+        .filter(ranked -> spare || ranked.demand >= URGENT_ROWS)
         .sorted(Comparator.comparingLong(Ranked::demand).reversed())
         .limit(AT_ONCE)
         .map(Ranked::progress)

@@ -1,7 +1,6 @@
 package dev.kindling.kernels.function;
 
 import static dev.kindling.kernels.function.Reciprocal.divide;
-import static dev.kindling.kernels.function.Reciprocal.remainder;
 
 import dev.kindling.kernels.lanes.Value;
 
@@ -31,15 +30,18 @@ record CivilDate(Value marchYear, Value dayOfMarchYear, Value marchMonth, Value 
   private static final int EPOCH = 12 * DAYS_IN_400_YEARS + 719_468;
 
   private static final int JANUARY = 10;
-  private static final int FEBRUARY = 11;
 
   static CivilDate of(Value date) {
-    // In quarter days, a century and a year both have a whole average length.
-    Value quarters = date.add(EPOCH).shl(2).or(3);
-    Value century = divide(quarters, DAYS_IN_400_YEARS, 4 << DAY_BITS);
-    Value inCentury = quarters.sub(century.mul(DAYS_IN_400_YEARS)).or(3);
-    Value year = divide(inCentury, DAYS_IN_4_YEARS, DAYS_IN_400_YEARS + 3);
-    Value dayOfYear = inCentury.sub(year.mul(DAYS_IN_4_YEARS)).ushr(2);
+    // In quarter days, a century has a whole average length. 460 / 2^24 is 0.14% above one century
+    // a day, so over 230 centuries the guess is right or one too many.
+    Value days = date.add(EPOCH);
+    Value guess = days.mul(460).ushr(24);
+    Value quarters = days.shl(2).or(3).sub(guess.mul(DAYS_IN_400_YEARS));
+    Value century = guess.add(quarters.sign());
+    Value inCentury = quarters.add(quarters.sign().and(DAYS_IN_400_YEARS)).ushr(2);
+    // (days + 3/4) / 365.25, in units of 2^-25. It holds for days 0 to 36,524.
+    Value year = inCentury.mul(91_867).add(80_000).ushr(25);
+    Value dayOfYear = inCentury.sub(year.mul(DAYS_IN_4_YEARS).ushr(2));
     // 2141 / 2^16 is near 5 / 153, five months in 153 days: the upper half is the month, and the
     // lower half counts 2141 for each day. It holds for days 0 to 365.
     Value scaled = dayOfYear.mul(2141).add(1305);
@@ -53,25 +55,28 @@ record CivilDate(Value marchYear, Value dayOfMarchYear, Value marchMonth, Value 
 
   /** 0 for Monday. The first date, -4800-03-01, was a Wednesday. */
   static Value weekday(Value date) {
-    return remainder(date.add(EPOCH + 2), 7, (1 << DAY_BITS) + 2);
+    // Times 2^32 / 7, what stays in 32 bits is the remainder in sevenths. Its top three bits are
+    // that in eighths, rounded down, which is the remainder again. It holds below 2^27.
+    return date.add(EPOCH + 2).mul(613_566_757).ushr(29);
   }
 
   /** The date on which a month, counted from March of -4800, starts. */
   static Value startOf(Value months) {
     Value year = divide(months, 12, MAX_MONTH);
     Value century = divide(year, 100, MAX_MONTH / 12 + 1);
-    Value yearStart = year.mul(DAYS_IN_4_YEARS).ushr(2).sub(century).add(century.ushr(2));
-    return yearStart.add(thirtySeconds(remainder(months, 12, MAX_MONTH)).ushr(5)).sub(EPOCH);
+    Value leapDays = year.ushr(2).sub(century).add(century.ushr(2));
+    return thirtySeconds(months, year).shr(5).add(leapDays);
   }
 
   /** The days in a month counted from March of -4800, less one. */
   static Value lastDayOf(Value months) {
-    return lastDay(divide(months, 12, MAX_MONTH), remainder(months, 12, MAX_MONTH));
+    Value year = divide(months, 12, MAX_MONTH);
+    return lastDay(year, thirtySeconds(months, year));
   }
 
   /** The days in this date's month, less one. */
   Value lastDay() {
-    return lastDay(marchYear, marchMonth);
+    return lastDay(marchYear, marchMonth.mul(979).add(18));
   }
 
   /** Months since March of -4800. */
@@ -90,7 +95,7 @@ record CivilDate(Value marchYear, Value dayOfMarchYear, Value marchMonth, Value 
 
   /** 0 for the first of January, which is 306 days after a March and 59 or 60 before one. */
   Value dayOfYear() {
-    Value beforeMarch = isLeap(marchYear).choose(day.of(60), day.of(59));
+    Value beforeMarch = isLeap(marchYear, 0).choose(day.of(60), day.of(59));
     return dayOfMarchYear.add(marchMonth.lt(JANUARY).choose(beforeMarch, day.of(-306)));
   }
 
@@ -99,19 +104,30 @@ record CivilDate(Value marchYear, Value dayOfMarchYear, Value marchMonth, Value 
     return marchMonth.of(JANUARY - 1).sub(marchMonth).sign();
   }
 
-  /** The days from March to a month, in 32nds: 979 / 32 is near 153 / 5. For months 0 to 11. */
-  private static Value thirtySeconds(Value marchMonth) {
-    return marchMonth.mul(979).add(18);
+  /**
+   * A month's start without leap days, in 32nds of a day. From March to month m are {@code (979 m +
+   * 18) / 32} days, as 979 / 32 is near 153 / 5. Twelve such months are 68 / 32 more than 365 days.
+   */
+  private static Value thirtySeconds(Value months, Value marchYear) {
+    return months.mul(979).sub(marchYear.mul(68)).add(18 - 32L * EPOCH);
   }
 
-  private static Value lastDay(Value marchYear, Value marchMonth) {
-    Value ordinary = thirtySeconds(marchMonth).and(31).add(979 - 32).ushr(5);
-    Value february = isLeap(marchYear.add(1)).choose(ordinary.of(28), ordinary.of(27));
-    return marchMonth.eq(FEBRUARY).choose(february, ordinary);
+  /** The fraction of its start tells a month: 3/32 in February, a half or more for 31 days. */
+  private static Value lastDay(Value marchYear, Value thirtySeconds) {
+    Value fraction = thirtySeconds.and(31);
+    Value february = isLeap(marchYear, 1).choose(fraction.of(28), fraction.of(27));
+    return fraction.eq(3).choose(february, fraction.ushr(4).add(29));
   }
 
-  private static Value isLeap(Value year) {
-    Value century = divide(year, 100, (1 << DAY_BITS) / 365 + 1);
-    return year.eq(century.mul(100)).choose(century, year).and(3).eq(0);
+  /**
+   * Falk Hüffner's test, for {@code year + ahead} from 0 to 102,499. The factor is near {@code 2^30 +
+   * 2^17 * 7 / 100}: the product's top two bits are the year modulo 4, bits 12 to 16 are all set in
+   * a century's year, and the lowest four are clear in every 16th. Adding 2^31 to both sides makes
+   * the comparison unsigned.
+   */
+  private static Value isLeap(Value year, int ahead) {
+    long factor = 0x4000_23D7;
+    Value fields = year.mul(factor).add(ahead * factor + (1L << 31)).and(0xC001_F00FL);
+    return fields.lt(0x1_F001 + (1L << 31));
   }
 }

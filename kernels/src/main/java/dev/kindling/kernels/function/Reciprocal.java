@@ -11,19 +11,18 @@ import java.math.BigInteger;
 final class Reciprocal {
   private Reciprocal() {}
 
-  /** {@code x / divisor} for an int in {@code [0, max]}, and a divisor of 2 or more. */
+  /** {@code x / divisor} for an int in {@code [0, max]}, by a product that fits 32 bits. */
   static Value divide(Value x, int divisor, int max) {
     int twos = Integer.numberOfTrailingZeros(divisor);
     long odd = divisor >> twos;
     long limit = max >> twos;
-    // A product that fits 32 bits saves the upper half, which costs several instructions.
     for (int shift = 0; shift < Integer.SIZE; shift++) {
       long multiplier = Math.ceilDiv(1L << shift, odd);
       if (limit * multiplier < 1L << 32 && limit * (multiplier * odd - (1L << shift)) < 1L << shift) {
         return x.ushr(twos).mul(multiplier).ushr(shift);
       }
     }
-    return x.mulHigh(x.of(intMultiplier(divisor))).ushr((int) shift(divisor));
+    throw new IllegalArgumentException("no 32-bit product divides " + max + " by " + divisor);
   }
 
   static Value remainder(Value x, int divisor, int max) {
