@@ -1,6 +1,7 @@
 package dev.kindling;
 
 import dev.kindling.cache.CacheSerializer;
+import dev.kindling.connect.ConnectSetup;
 import dev.kindling.plan.Explanation;
 import dev.kindling.support.Settings;
 import java.nio.ByteOrder;
@@ -26,6 +27,7 @@ final class Driver implements DriverPlugin {
     if (ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)) {
       conf.setIfMissing("spark.sql.cache.serializer", CacheSerializer.class.getName());
     }
+    ConnectSetup.register(conf);
     return Map.of();
   }
 

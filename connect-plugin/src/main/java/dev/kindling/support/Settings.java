@@ -23,8 +23,10 @@ public final class Settings {
 
   private Settings() {}
 
+  /** The mode of the query that this thread works for: its own, or else the session's. */
   public static Mode mode(SQLConf conf) {
-    return Mode.valueOf(conf.getConf(MODE_ENTRY).toUpperCase(Locale.ROOT));
+    Mode own = QueryMode.current();
+    return own != null ? own : Mode.valueOf(conf.getConf(MODE_ENTRY).toUpperCase(Locale.ROOT));
   }
 
   /** The pinned tier, or null when each block takes the best warm one. */
