@@ -5,9 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -42,43 +40,43 @@ final class LauncherIT {
 
   @Test
   void buildsOnceForTwoCallersAndAgainWhenASourceGoes() throws Exception {
-    Path copy = copySources(scratch.resolve("a new checkout"));
-    Path link = Files.createSymbolicLink(scratch.resolve("link"), copy.resolve("kindling"));
-    try (Launch first = Launch.of(link, Map.of(), scratch, "--help");
-        Launch second = Launch.of(link, Map.of(), scratch, "--help")) {
-      assertThat(first.output()).startsWith("Usage: kindling").isEqualTo(second.output());
+    Path checkout = scratch.resolve("a new checkout");
+    Path source = write(checkout.resolve("kernels/src/main/A.java"), "");
+    Files.copy(LAUNCHER, checkout.resolve("kindling"));
+    Path link = Files.createSymbolicLink(scratch.resolve("link"), checkout.resolve("kindling"));
+    // The decision to build is under test. A real build would take a minute each time.
+    Path maven =
+        write(
+            scratch.resolve("bin/mvn"),
+            """
+            #!/bin/sh
+            sleep 1
+            [ -e '%s' ] || { echo '[ERROR] no source'; exit 1; }
+            touch '%s'
+            """
+                .formatted(source, checkout.resolve("connect-plugin/target/kindling.jar")));
+    assertThat(maven.toFile().setExecutable(true)).isTrue();
+    Map<String, String> path = Map.of("PATH", maven.getParent() + ":" + System.getenv("PATH"));
+
+    try (Launch first = Launch.of(link, path, scratch, "build");
+        Launch second = Launch.of(link, path, scratch, "build")) {
+      assertThat(first.output() + second.output()).isEmpty();
       assertThat(first.errors() + second.errors()).containsOnlyOnce("kindling: building");
     }
-    try (Launch fresh = Launch.of(link, Map.of(), scratch, "--help")) {
-      assertThat(fresh.output()).startsWith("Usage: kindling");
-      assertThat(fresh.errors()).isEmpty();
+    try (Launch fresh = Launch.of(link, path, scratch, "build")) {
+      assertThat(fresh.output() + fresh.errors()).isEmpty();
     }
 
-    Files.delete(copy.resolve("kernels/src/main/java/dev/kindling/kernels/data/Lane.java"));
-    try (Launch broken = Launch.of(link, Map.of(), scratch, "--help")) {
+    Files.delete(source);
+    try (Launch broken = Launch.of(link, path, scratch, "build")) {
       assertThat(broken.exitCode()).isEqualTo(1);
-      assertThat(broken.errors()).contains("the build failed");
+      assertThat(broken.errors()).contains("[ERROR] no source", "the build failed");
       assertThat(broken.stdout()).isEmptyFile();
     }
   }
 
-  /** The launcher, the poms and the main sources of the checkout. */
-  private static Path copySources(Path copy) throws IOException {
-    List<Path> wanted;
-    try (Stream<Path> files = Files.walk(Launch.CHECKOUT)) {
-      wanted =
-          files
-              .filter(Files::isRegularFile)
-              .map(Launch.CHECKOUT::relativize)
-              .filter(
-                  file ->
-                      file.toString().matches("kindling|([^/]+/){0,2}pom.xml|[^/]+/src/main/.*"))
-              .toList();
-    }
-    for (Path file : wanted) {
-      Files.createDirectories(copy.resolve(file).getParent());
-      Files.copy(Launch.CHECKOUT.resolve(file), copy.resolve(file));
-    }
-    return copy;
+  private static Path write(Path file, String text) throws IOException {
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, text);
   }
 }
