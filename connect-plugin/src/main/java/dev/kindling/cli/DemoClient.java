@@ -47,7 +47,8 @@ final class DemoClient {
             new Query("ladder 16", Workloads.ladder(16), false),
             new Query("chains", Workloads.chains(), false),
             new Query("mixed list", Workloads.mixed(), false),
-            new Query("ladder 16, rows out", Workloads.ladder(16), true));
+            new Query("ladder 16, rows out", Workloads.ladder(16), true),
+            new Query("i + 1, rows out", List.of("i + 1"), true));
 
     System.out.printf("Caching %,d rows through the Scala Connect client%n", rows);
     session.collect(Workloads.cacheDays(BIG, rows));

@@ -36,6 +36,8 @@ public final class Main {
 
   static CommandLine commandLine() {
     return new CommandLine(new Main())
+        // An expression may start with a minus sign.
+        .addSubcommand(new CommandLine(new Emit()).setUnmatchedOptionsArePositionalParams(true))
         // An argument that starts with @ is the user's text, not a file of more arguments.
         .setExpandAtFiles(false)
         .setParameterExceptionHandler(
