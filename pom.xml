@@ -20,6 +20,7 @@
     <module>kernels</module>
     <module>connect-plugin/client</module>
     <module>connect-plugin</module>
+    <module>site</module>
   </modules>
 
   <properties>
