@@ -21,6 +21,7 @@
     <module>connect-plugin/client</module>
     <module>connect-plugin</module>
     <module>site</module>
+    <module>bench-runner</module>
   </modules>
 
   <properties>

@@ -1,0 +1,170 @@
+package dev.kindling.bench.engines;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.kindling.cli.Workloads;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+
+/** A Spark Connect server in a process of its own, and one session on it. */
+public final class SparkEngine implements Engine {
+  /** A running server: where it listens, and how to end it. */
+  record Server(int port, ProcessHandle process, Runnable stop) {}
+
+  private static final Duration WARM_LIMIT = Duration.ofMinutes(2);
+
+  /** Kindling warms only after half a second without a query, and asking it is a query. */
+  private static final Duration WARM_PAUSE = Duration.ofMillis(700);
+
+  private static final Duration WARM_POLL = Duration.ofSeconds(4);
+
+  /** CPU time comes in ticks of 10 ms, so idle means at most one tick in six. */
+  private static final Duration IDLE_WINDOW = Duration.ofMillis(60);
+
+  private static final Duration IDLE_CPU = Duration.ofMillis(10);
+
+  private final String name;
+  private final boolean kindling;
+  private final Server server;
+  private final Set<String> cached = new HashSet<>();
+  private final Map<String, Path> views = new HashMap<>();
+  private ConnectClient client;
+  private boolean closed;
+  private Map<String, String> settings = Map.of();
+
+  SparkEngine(String name, boolean kindling, Server server) {
+    this.name = name;
+    this.kindling = kindling;
+    this.server = server;
+    this.client = new ConnectClient(server.port());
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public Answer run(Query query) {
+    return query.discarded()
+        ? client.run(Plans.discard(Plans.sql(query)))
+        : client.collect(Plans.sql(query));
+  }
+
+  public String explain(Query query) {
+    return client.explain(Plans.sql(query));
+  }
+
+  @Override
+  public void cache(String table, String select) {
+    if (!cached.contains(table)) {
+      client.run(Plans.statement("CACHE TABLE " + table + " AS " + select));
+      cached.add(table);
+    }
+  }
+
+  @Override
+  public void view(String view, Path parquet) {
+    if (!parquet.equals(views.get(view))) {
+      client.run(Plans.parquetView(view, parquet));
+      views.put(view, parquet);
+    }
+  }
+
+  /** Rewrites text with {@code |} between its fields as a folder with one Parquet file. */
+  public void convert(Path text, String schema, Path parquet) {
+    client.run(Plans.textToParquet(text, schema, parquet));
+  }
+
+  @Override
+  public void use(Map<String, String> wanted) {
+    if (!wanted.equals(settings)) {
+      client.unset(settings.keySet());
+      // Unsetting gives Spark's default, not the value that the server was started with.
+      client.set(
+          Workloads.SETTINGS.entrySet().stream()
+              .filter(usual -> settings.containsKey(usual.getKey()))
+              .collect(toMap(Map.Entry::getKey, Map.Entry::getValue)));
+      client.set(wanted);
+      settings = wanted;
+    }
+  }
+
+  @Override
+  public Stats stats() {
+    return kindling ? Stats.of(run(Query.collect("SELECT * FROM kindling_stats()"))) : Stats.NONE;
+  }
+
+  /** How many classes Janino has compiled in the server. */
+  public long janinoClasses() {
+    return JaninoCounter.read(server.process());
+  }
+
+  /** Leaves the server alone until no kernel waits for the JIT, and says how long that took. */
+  public Duration awaitWarm() {
+    Instant start = Instant.now();
+    while (true) {
+      LockSupport.parkNanos(WARM_PAUSE.toNanos());
+      awaitIdle(WARM_POLL);
+      Duration waited = Duration.between(start, Instant.now());
+      if (stats().get("warming") == 0) {
+        return waited;
+      }
+      if (waited.compareTo(WARM_LIMIT) > 0) {
+        throw new IllegalStateException(
+            name + " was still warming after " + WARM_LIMIT.toSeconds() + " s");
+      }
+    }
+  }
+
+  @Override
+  public void settle(Duration patience) {
+    if (stats().get("warming") > 0) {
+      awaitWarm();
+    }
+    awaitIdle(patience);
+  }
+
+  /** Returns when the server uses no CPU, or when patience runs out. It asks the server nothing. */
+  public void awaitIdle(Duration patience) {
+    Instant limit = Instant.now().plus(patience);
+    Duration before;
+    do {
+      before = cpuTime();
+      LockSupport.parkNanos(IDLE_WINDOW.toNanos());
+    } while (cpuTime().minus(before).compareTo(IDLE_CPU) > 0 && Instant.now().isBefore(limit));
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      client.close();
+      server.stop().run();
+    }
+  }
+
+  boolean isAlive() {
+    return server.process().isAlive();
+  }
+
+  /** Drops the cached tables, and goes on in a new session. */
+  void reset() {
+    client.run(Plans.statement("CLEAR CACHE"));
+    client.close();
+    client = new ConnectClient(server.port());
+    cached.clear();
+    views.clear();
+    settings = Map.of();
+  }
+
+  private Duration cpuTime() {
+    return server.process().info().totalCpuDuration().orElse(Duration.ZERO);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.kindling.bench.suites;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kindling.bench.engines.Fleet;
+import dev.kindling.bench.micro.Forks;
+import dev.kindling.bench.results.Case;
+import dev.kindling.bench.results.Measurement;
+import dev.kindling.bench.results.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One suite's run in progress: its engines, and what has been measured or has failed so far. */
+public final class Bench {
+  /** Measures a case or several, or throws why it cannot. */
+  interface Trial<C> {
+    List<Measurement> run(C of) throws Exception;
+  }
+
+  private final Options options;
+  private final Fleet fleet;
+  private final Consumer<String> progress;
+  private final List<String> offered = new ArrayList<>();
+  private final List<Measurement> measurements = new ArrayList<>();
+  private final List<String> failures = new ArrayList<>();
+  private List<String> flags = List.of();
+
+  public Bench(Options options, Fleet fleet, Consumer<String> progress) {
+    this.options = options;
+    this.fleet = fleet;
+    this.progress = progress;
+  }
+
+  /** Throws once the JVM has been told to end: what fails from then on is no result. */
+  public static void checkNotInterrupted() throws InterruptedException {
+    try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+    } catch (IllegalStateException _) {
+      throw new InterruptedException("interrupted");
+    }
+  }
+
+  public List<Measurement> measurements() {
+    return measurements;
+  }
+
+  /** Each case that gave no time, with the reason. */
+  public List<String> failures() {
+    return failures;
+  }
+
+  /** The label of every case, selected or not. */
+  public List<String> offered() {
+    return offered;
+  }
+
+  /** What the JVMs that were measured had in common. */
+  public List<String> flags() {
+    return flags;
+  }
+
+  Fleet fleet() {
+    flags = Fleet.flags();
+    return fleet;
+  }
+
+  Forks forks() {
+    flags = Forks.FLAGS;
+    return new Forks(fleet.installation().folder().resolve("jvm.options"));
+  }
+
+  Options options() {
+    return options;
+  }
+
+  void say(String line) {
+    progress.accept(line);
+  }
+
+  /** Runs a case if it is selected. One that fails records nothing, and the others still run. */
+  void measure(Case of, Trial<Case> trial) throws InterruptedException {
+    measureTogether(List.of(of), _ -> trial.run(of));
+  }
+
+  /** The same for cases that one trial measures. It is given those that are selected. */
+  void measureTogether(List<Case> cases, Trial<List<Case>> trial) throws InterruptedException {
+    cases.forEach(of -> offered.add(of.label()));
+    List<Case> selected = cases.stream().filter(options::selects).toList();
+    if (selected.isEmpty()) {
+      return;
+    }
+    String label = selected.stream().map(Case::label).collect(joining("; "));
+    say(label);
+    try {
+      List<Measurement> taken = trial.run(selected);
+      measurements.addAll(taken);
+      say(taken.stream().map(Table::brief).collect(joining("; ", "  ", "")));
+    } catch (Exception e) {
+      checkNotInterrupted();
+      String reason = e.getMessage() == null ? e.toString() : e.getMessage();
+      String firstLine = reason.lines().findFirst().orElse(reason);
+      failures.add(label + ": " + firstLine);
+      say("  FAILED: " + firstLine);
+    } finally {
+      fleet.endCase();
+    }
+  }
+
+  /** Adds what follows from cases already measured. */
+  void derive(List<Measurement> derived) {
+    measurements.addAll(derived);
+  }
+}

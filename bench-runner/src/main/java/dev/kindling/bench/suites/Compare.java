@@ -1,0 +1,32 @@
+package dev.kindling.bench.suites;
+
+import dev.kindling.bench.engines.Fleet;
+import dev.kindling.bench.results.Measurement;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sets the baselines and targets of one case's variants. */
+final class Compare {
+  /** "No slower", allowing for noise. */
+  static final double NO_SLOWER = 0.95;
+
+  private Compare() {}
+
+  /** Each against the first, with a target for the variant {@code kindling}. */
+  static List<Measurement> toFirst(Stream<Measurement> variants, @Nullable Double target) {
+    return toFirst(variants, Fleet.KINDLING, target);
+  }
+
+  static List<Measurement> toFirst(
+      Stream<Measurement> variants, String targeted, @Nullable Double target) {
+    List<Measurement> all = variants.toList();
+    Measurement baseline = all.getFirst();
+    Stream<Measurement> others =
+        all.stream()
+            .skip(1)
+            .map(it -> it.against(baseline.variant()))
+            .map(it -> it.variant().equals(targeted) ? it.atLeast(target) : it);
+    return Stream.concat(Stream.of(baseline), others).toList();
+  }
+}

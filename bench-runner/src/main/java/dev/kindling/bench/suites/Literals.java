@@ -1,0 +1,172 @@
+package dev.kindling.bench.suites;
+
+import static dev.kindling.bench.engines.Fleet.KINDLING;
+import static dev.kindling.bench.engines.Fleet.STOCK;
+import static dev.kindling.bench.results.Unit.CLASSES;
+import static dev.kindling.bench.results.Unit.MILLIS;
+import static dev.kindling.bench.results.Unit.NANOS_A_ROW;
+
+import dev.kindling.bench.engines.Query;
+import dev.kindling.bench.engines.SparkEngine;
+import dev.kindling.bench.race.Entrant;
+import dev.kindling.bench.race.Laps;
+import dev.kindling.bench.race.Pace;
+import dev.kindling.bench.race.Race;
+import dev.kindling.bench.results.Case;
+import dev.kindling.bench.results.Measurement;
+import dev.kindling.cli.Workloads;
+import dev.kindling.support.Settings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+
+/** What a query costs when only a constant has changed. */
+final class Literals implements Suite {
+  private static final int ROWS = 100_000;
+
+  /** A place for a constant. Each {@code #} in the SQL stands for the value. */
+  private record Place(String name, String sql) {
+    Query with(int value) {
+      Query query = Query.collect(sql.replace("#", Integer.toString(value)));
+      return sql.contains(":n") ? query.bind("n", value) : query;
+    }
+  }
+
+  private static final Place FILTER = new Place("filter", "SELECT count(*) FROM few WHERE i = #");
+
+  private static final List<Place> PLACES =
+      List.of(
+          FILTER,
+          new Place("string", "SELECT count(*) FROM few WHERE CAST(i AS STRING) LIKE '#%'"),
+          new Place("parameter", "SELECT count(*) FROM few WHERE i = :n"),
+          new Place("IN list", "SELECT count(*) FROM few WHERE i IN (#, # + 7, # + 30)"),
+          new Place("projection", "SELECT hash(l + #), date_add(d2, #) FROM few WHERE l < 5"),
+          new Place("aggregate", "SELECT l % 3, sum(i + #) FROM few GROUP BY 1"),
+          new Place(
+              "join",
+              "SELECT count(*) FROM few JOIN range(100) ON i + # = id * 50 AND l > id + #"),
+          new Place("sort", "SELECT l FROM few ORDER BY abs(l - #), l LIMIT 3"),
+          new Place(
+              "window", "SELECT sum(i + #) OVER (PARTITION BY l % 2 ORDER BY l) FROM few WHERE l < 9"));
+
+  private static final List<String> STEADY =
+      List.of("i / 7", "i div 7", "i % 7", "i & 1023", "i < 1000");
+
+  @Override
+  public String name() {
+    return "literals";
+  }
+
+  @Override
+  public String question() {
+    return "What does a query cost when only a constant has changed?";
+  }
+
+  @Override
+  public String method() {
+    return """
+        A stock server and Kindling take turns over 100,000 cached rows, and their answers must \
+        agree. Each kind of query first runs 11 times with one value. Classes are those that \
+        Janino compiled, by Spark's CodegenMetrics, plus those that Kindling emitted, over all the \
+        timed runs of a case. The steady-state cases all run on Kindling's server and cache: \
+        'inlined' with Kindling off, 'slot' on Spark's generated code, and 'kindling' on the tier \
+        it chooses.""";
+  }
+
+  @Override
+  public void run(Bench bench) throws InterruptedException {
+    Options options = bench.options();
+    int values = options.pick(20, 4);
+    for (int index = 0; index < PLACES.size(); index++) {
+      Place place = PLACES.get(index);
+      // Values of its own, so that no case finds classes that another has left.
+      int first = 100 * (index + 1);
+      bench.measure(
+          Case.of("new value", MILLIS).with("in", place.name()).with("values", values),
+          of -> counted(bench, of, place.with(first - 1), run -> place.with(first + run), values));
+    }
+    int loop = options.pick(500, 50);
+    bench.measure(
+        Case.of("loop, twice", MILLIS).with("values", loop),
+        of -> counted(bench, of, FILTER.with(999), run -> FILTER.with(1000 + run % loop), 2 * loop));
+    bench.measure(Case.of("dashboard", MILLIS).with("rows", ROWS), of -> dashboard(bench, of));
+
+    long rows = options.largeRows();
+    for (String expression : STEADY) {
+      bench.measure(
+          Case.of("steady state", NANOS_A_ROW).with("expression", expression).with("rows", rows),
+          of -> steady(bench, of, expression, rows));
+    }
+  }
+
+  private static List<Measurement> counted(
+      Bench bench, Case of, Query primer, IntFunction<Query> queries, int runs) throws Exception {
+    List<SparkEngine> engines = List.of(server(bench, STOCK), server(bench, KINDLING));
+    // A shape gets its one fused class with its first million rows, whatever the values.
+    Race.run(
+        engines.stream().map(it -> Entrant.of(it, primer)).toList(),
+        Pace.exactly(1, 1_000_000 / ROWS + 1));
+
+    List<Long> before = engines.stream().map(Literals::classesMade).toList();
+    int rounds = runs >= 100 ? 10 : 2;
+    List<Laps> laps =
+        Race.run(
+            engines.stream().map(it -> Entrant.of(it, queries)).toList(),
+            Pace.exactly(rounds, runs / rounds));
+    List<Measurement> all =
+        new ArrayList<>(Compare.toFirst(laps.stream().map(it -> it.in(of)), null));
+    Case classes = of.as(of.benchmark() + ": classes made", CLASSES);
+    for (int at = 0; at < engines.size(); at++) {
+      SparkEngine engine = engines.get(at);
+      double made = (double) (classesMade(engine) - before.get(at));
+      Measurement count = classes.measured(engine.name(), List.of(made));
+      all.add(engine.name().equals(KINDLING) ? count.atMost(0) : count);
+    }
+    return all;
+  }
+
+  private static long classesMade(SparkEngine engine) {
+    return engine.stats().get("classes_emitted") + engine.janinoClasses();
+  }
+
+  private static List<Measurement> dashboard(Bench bench, Case of) throws Exception {
+    List<Entrant> entrants = new ArrayList<>();
+    for (String name : List.of(STOCK, KINDLING)) {
+      SparkEngine engine = server(bench, name);
+      engine.run(FILTER.with(6));
+      entrants.add(Entrant.of(engine, FILTER.with(6)).named(name + ", same value"));
+      entrants.add(Entrant.of(engine, run -> FILTER.with(2000 + run)).named(name + ", new value"));
+    }
+    List<Laps> laps = Race.run(entrants, Pace.exactly(bench.options().pick(8, 2), 5));
+    return Compare.toFirst(laps.stream().map(it -> it.in(of)), "kindling, new value", 1.0);
+  }
+
+  private static List<Measurement> steady(Bench bench, Case of, String expression, long rows)
+      throws Exception {
+    SparkEngine engine = server(bench, KINDLING);
+    engine.cache("days", Workloads.days(rows));
+    Entrant entrant = Entrant.of(engine, Query.collect("SELECT max(" + expression + ") FROM days"));
+    List<Laps> laps =
+        Race.run(
+            List.of(
+                entrant.named("inlined").with(Map.of(Settings.MODE, "off")).on("declined"),
+                entrant.named("slot").with(Map.of(Settings.TIER, "spark")).on("spark", "declined"),
+                entrant),
+            bench.options().steady(2, Duration.ofMillis(1200)));
+    Measurement inlined = laps.get(0).perRow(of, rows).on(null);
+    return Stream.of(
+            inlined,
+            laps.get(1).perRow(of, rows).against("inlined").atLeast(1 / 1.05),
+            laps.get(2).perRow(of, rows).against("inlined").atLeast(1.0))
+        .toList();
+  }
+
+  private static SparkEngine server(Bench bench, String name) throws Exception {
+    SparkEngine engine = bench.fleet().server(name, usual -> usual);
+    engine.cache("few", Workloads.days(ROWS));
+    return engine;
+  }
+}

@@ -1,0 +1,208 @@
+package dev.kindling.bench.suites;
+
+import static dev.kindling.bench.engines.Fleet.KINDLING;
+import static dev.kindling.bench.engines.Fleet.STOCK;
+import static dev.kindling.bench.results.Unit.MILLIS;
+import static dev.kindling.bench.results.Unit.NANOS_A_ROW;
+import static dev.kindling.bench.suites.Compare.NO_SLOWER;
+import static dev.kindling.cli.Workloads.maxOf;
+import static dev.kindling.cli.Workloads.rowsOut;
+
+import dev.kindling.bench.engines.Engine;
+import dev.kindling.bench.engines.Fleet;
+import dev.kindling.bench.engines.Query;
+import dev.kindling.bench.engines.SparkEngine;
+import dev.kindling.bench.race.Entrant;
+import dev.kindling.bench.race.Laps;
+import dev.kindling.bench.race.Pace;
+import dev.kindling.bench.race.Race;
+import dev.kindling.bench.race.Referee;
+import dev.kindling.bench.results.Case;
+import dev.kindling.bench.results.Machine;
+import dev.kindling.bench.results.Measurement;
+import dev.kindling.cli.Workloads;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Warm speed over large cached tables. */
+final class Throughput implements Suite {
+  private static final String AVX2 = "kindling, AVX2";
+
+  private enum Trait {
+    /** Kindling must not decline it. */
+    ON_KERNELS,
+    /** Comet, DuckDB and Kindling held to AVX2 run it too. */
+    HEADLINE
+  }
+
+  /** The warm-up reads this fraction of the rows: stock Spark would take as long as the race. */
+  private static final int FEWER = 20;
+
+  private static final String FEWER_DAYS = "fewer_days";
+
+  @Override
+  public String name() {
+    return "throughput";
+  }
+
+  @Override
+  public String question() {
+    return "Once everything is warm, how much faster are queries over large cached tables?";
+  }
+
+  @Override
+  public String method() {
+    return """
+        Each engine has a server of its own on two cores, and caches the table in its own format. \
+        Each warms up with three runs over a twentieth of the rows, and then they take turns. A \
+        sample is the time from sending a query to having its last row, divided by the rows in the \
+        table, so it includes planning. Answers must agree. Rows out go to the noop format, and \
+        their first 25,000 are compared. Ladder 100 is timed on the smaller table, because stock \
+        Spark would take minutes. On a CPU with AVX-512, ladder 16 and chains also run with \
+        -XX:UseAVX=2.""";
+  }
+
+  @Override
+  public void run(Bench bench) throws InterruptedException {
+    long rows = bench.options().largeRows();
+    Set<Trait> kernels = Set.of(Trait.ON_KERNELS);
+    Set<Trait> headline = Set.of(Trait.ON_KERNELS, Trait.HEADLINE);
+
+    race(bench, ladder(1), rows, max(Workloads.ladder(1)), null, kernels);
+    race(bench, ladder(4), rows, max(Workloads.ladder(4)), null, kernels);
+    race(bench, ladder(16), rows, max(Workloads.ladder(16)), 15.0, headline);
+    race(bench, ladder(100), rows / FEWER, fewer(max(Workloads.ladder(100))), null, kernels);
+    bench.measure(named("ladder, per entry").with("rows", rows), of -> perEntry(bench, of, rows));
+    race(bench, named("chains"), rows, max(Workloads.chains()), 10.0, headline);
+    race(bench, named("eight functions"), rows, max(Queries.WEEK_LIST), 8.0, kernels);
+    race(bench, out("ladder 16"), rows, every(Workloads.ladder(16)), 3.0, kernels);
+    race(bench, out("i + 1"), rows, every(List.of("i + 1")), NO_SLOWER, Set.of());
+    bench.measure(named("sales dashboard").with("rows", rows), of -> dashboard(bench, of, rows));
+    Case grouping = Case.of("group by", MILLIS).with("keys", rows / 4).with("heap", "1g");
+    bench.measure(grouping, of -> manyKeys(bench, of, rows / 4));
+  }
+
+  private static void race(
+      Bench bench, Case kind, long rows, Query query, @Nullable Double target, Set<Trait> traits)
+      throws InterruptedException {
+    bench.measure(
+        kind.with("rows", rows),
+        of -> {
+          List<Entrant> entrants = new ArrayList<>();
+          for (Engine engine : engines(bench, traits.contains(Trait.HEADLINE))) {
+            Entrant entrant = Entrant.of(withDays(bench, engine), query).rehearsing(fewer(query));
+            boolean mustAccelerate =
+                traits.contains(Trait.ON_KERNELS) && engine.name().startsWith(KINDLING);
+            entrants.add(mustAccelerate ? entrant.onKernels() : entrant);
+          }
+          Stream<Measurement> times =
+              Race.run(entrants, pace(bench)).stream().map(it -> it.perRow(of, rows));
+          return Compare.toFirst(times, target).stream()
+              .map(it -> it.variant().equals(AVX2) ? it.against(KINDLING).atLeast(0.5) : it)
+              .toList();
+        });
+  }
+
+  private static List<Engine> engines(Bench bench, boolean headline) throws Exception {
+    Fleet fleet = bench.fleet();
+    List<Engine> engines = new ArrayList<>(List.of(fleet.stock(), fleet.kindling()));
+    boolean avx512 =
+        Machine.preferredVectorBits() > 256
+            && Set.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
+    if (headline && avx512) {
+      engines.add(fleet.server(AVX2, server -> server.jvmFlags("-XX:UseAVX=2")));
+    }
+    if (headline && bench.options().peers()) {
+      engines.addAll(List.of(fleet.comet(), fleet.duckDb()));
+    }
+    return engines;
+  }
+
+  /** Kindling alone, over all the rows: an entry of 100 may cost 1.5 times an entry of 16. */
+  private static List<Measurement> perEntry(Bench bench, Case of, long rows) throws Exception {
+    Engine stock = withDays(bench, bench.fleet().stock());
+    Engine kindling = withDays(bench, bench.fleet().kindling());
+    Referee referee = new Referee();
+    List<Entrant> entrants = new ArrayList<>();
+    for (int entries : List.of(16, 100)) {
+      Query query = max(Workloads.ladder(entries));
+      // A ladder reads d alone and max ignores repeats, so the oracle needs few rows.
+      Query distinct = query.reading("(SELECT DISTINCT d FROM days)", "days");
+      referee.expect(query, STOCK, stock.run(distinct));
+      entrants.add(Entrant.of(kindling, query).named("ladder " + entries).onKernels());
+    }
+    List<Laps> laps = Race.run(entrants, pace(bench), referee);
+    return Compare.toFirst(
+        Stream.of(laps.get(0).perRow(of, rows * 16), laps.get(1).perRow(of, rows * 100)),
+        "ladder 100",
+        1 / 1.5);
+  }
+
+  private static List<Measurement> dashboard(Bench bench, Case of, long rows) throws Exception {
+    Map<String, String> zone = Map.of("spark.sql.session.timeZone", Queries.SALES_ZONE);
+    Query query = Queries.SALES_DASHBOARD;
+    List<Entrant> entrants = new ArrayList<>();
+    for (Engine engine : engines(bench, false)) {
+      engine.cache("sales", Queries.sales(rows));
+      engine.cache("fewer_sales", Queries.sales(rows / FEWER));
+      entrants.add(
+          Entrant.of(engine, query).rehearsing(query.reading("fewer_sales", "sales")).with(zone));
+    }
+    return Compare.toFirst(
+        Race.run(entrants, pace(bench)).stream().map(it -> it.perRow(of, rows)), 8.0);
+  }
+
+  private static List<Measurement> manyKeys(Bench bench, Case of, long keys) throws Exception {
+    Fleet.Setup smallHeap = server -> server.jvmFlags("-Xmx1g");
+    try (SparkEngine stock = bench.fleet().fresh(STOCK, smallHeap);
+        SparkEngine kindling = bench.fleet().fresh(KINDLING, smallHeap)) {
+      List<Entrant> entrants =
+          Stream.of(stock, kindling)
+              .map(it -> Entrant.of(it, Queries.manyKeys(keys)))
+              .map(it -> it.rehearsing(Queries.manyKeys(keys / FEWER)))
+              .toList();
+      return Compare.toFirst(
+          Race.run(entrants, pace(bench)).stream().map(it -> it.in(of)), NO_SLOWER);
+    }
+  }
+
+  private static Engine withDays(Bench bench, Engine engine) {
+    long rows = bench.options().largeRows();
+    engine.cache("days", Workloads.days(rows));
+    engine.cache(FEWER_DAYS, Workloads.days(rows / FEWER));
+    return engine;
+  }
+
+  private static Pace pace(Bench bench) {
+    return bench.options().steady(3, Duration.ofSeconds(2));
+  }
+
+  private static Query fewer(Query query) {
+    return query.reading(FEWER_DAYS, "days");
+  }
+
+  private static Query max(List<String> expressions) {
+    return Query.collect(maxOf(expressions, "days"));
+  }
+
+  private static Query every(List<String> expressions) {
+    return Query.discard(rowsOut(expressions, "days"));
+  }
+
+  private static Case named(String benchmark) {
+    return Case.of(benchmark, NANOS_A_ROW);
+  }
+
+  private static Case ladder(int entries) {
+    return named("ladder").with("entries", entries);
+  }
+
+  private static Case out(String expressions) {
+    return named("rows out").with("expressions", expressions);
+  }
+}
