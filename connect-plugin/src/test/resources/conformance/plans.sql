@@ -93,6 +93,5 @@ SELECT t.id, t.v FROM (SELECT id, k, 100 div (k * 2 + 1) AS v FROM edge WHERE id
 
 -- name: without_adaptive_execution
 -- set: spark.sql.adaptive.enabled=false
--- kernels: all
 SELECT sum(k * 2) FROM edge WHERE k > 1 UNION ALL SELECT sum(k * 2) FROM edge WHERE k > 2 UNION ALL
   SELECT sum(k * 2) FROM edge WHERE k > 1;
