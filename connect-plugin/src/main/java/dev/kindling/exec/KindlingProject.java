@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
@@ -89,6 +90,9 @@ public final class KindlingProject extends KindlingExec {
   /** With the exact classes, the code that reads rows back makes no virtual call. */
   @Override
   public Option<Seq<String>> vectorTypes() {
+    if (onlyRenames(work.kernel())) {
+      return Option.empty();
+    }
     List<String> names = new ArrayList<>();
     for (Origin origin : work.origins()) {
       names.add((origin instanceof Origin.Passed ? SelectedVector.class : LaneVector.class).getName());
@@ -113,11 +117,26 @@ public final class KindlingProject extends KindlingExec {
     return new KindlingProject(work, children.head());
   }
 
+  private static boolean onlyRenames(Kernel kernel) {
+    return kernel.gates().isEmpty() && kernel.outputs().isEmpty();
+  }
+
   private record Task(Kernel kernel, List<Origin> origins, Counters counters)
       implements Function1<Iterator<ColumnarBatch>, Iterator<ColumnarBatch>>, Serializable {
     @Override
     public Iterator<ColumnarBatch> apply(Iterator<ColumnarBatch> input) {
-      return new ProjectedBatches(input, kernel, origins, counters);
+      return onlyRenames(kernel)
+          ? input.map(this::rearrange)
+          : new ProjectedBatches(input, kernel, origins, counters);
+    }
+
+    private ColumnarBatch rearrange(ColumnarBatch batch) {
+      counters.rowsOut().add(batch.numRows());
+      return new ColumnarBatch(
+          origins.stream()
+              .map(origin -> batch.column(((Origin.Passed) origin).column()))
+              .toArray(ColumnVector[]::new),
+          batch.numRows());
     }
   }
 }

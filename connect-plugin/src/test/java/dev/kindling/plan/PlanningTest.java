@@ -33,8 +33,8 @@ class PlanningTest {
 
     assertThat(auto.sql("EXPLAIN " + sql).first().getString(0))
         .contains("KindlingProject shape=" + hash)
-        .contains("HashAggregate keeps sum(UnscaledValue(p#")
-        .contains("no kernel for unscaledvalue");
+        .contains("HashAggregate keeps sum(p#")
+        .contains("kernels do not compute on decimal");
     assertThat(auto.sql("EXPLAIN FORMATTED " + sql).first().getString(0)).contains("shape=" + hash);
   }
 
@@ -154,7 +154,7 @@ class PlanningTest {
   void theShapeTableShowsNoConstantAndNoNameAndStaysCurrent() {
     SparkSession session = Edge.session(Source.CACHE, FUSED);
     String sql = "SELECT max(secret ^ 987654) FROM (SELECT k AS secret FROM edge)";
-    Dataset<Row> mine = session.sql("SELECT * FROM kindling_shapes()").where("hash = '" + operators(session, sql).getLast().hash() + "'");
+    Dataset<Row> mine = session.sql("SELECT * FROM kindling_shapes()").where("hash = '" + operators(session, sql).getFirst().hash() + "'");
     mine.createOrReplaceTempView("mine");
     session.sql(sql).collectAsList();
     long hits = session.table("mine").first().<Long>getAs("hits");
