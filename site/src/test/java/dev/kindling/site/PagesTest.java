@@ -38,7 +38,7 @@ class PagesTest {
     assertThat(front.select("#findings").text())
         .contains("Of 6 timed comparisons with stock Spark, Kindling is faster in 3 and slower in 1")
         .contains("it gains 10× on warm queries over cached tables")
-        .contains("no clear gain on new shapes and new servers (1×)")
+        .contains("no clear gain on cold starts (1×)")
         .contains("its worst 0.5× (throughput: rows out)")
         .contains("2 of 4 targets met");
     assertThat(front.select("#shortfalls tbody tr").eachText())

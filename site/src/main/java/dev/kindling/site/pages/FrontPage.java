@@ -34,7 +34,7 @@ record FrontPage(
           "throughput", "warm queries over cached tables",
           "tpch", "queries derived from TPC-H",
           "tpcds", "queries derived from TPC-DS",
-          "cold-start", "new shapes and new servers",
+          "cold-start", "cold starts",
           "literals", "queries with a new constant");
 
   static FrontPage of(List<Run> featured) {
