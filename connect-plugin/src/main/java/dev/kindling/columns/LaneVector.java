@@ -12,46 +12,77 @@ import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarArray;
 import org.apache.spark.sql.vectorized.ColumnarMap;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
-/** A block that a kernel computed, as a Spark vector. It is good until the next block. */
+/** A block in a kernel's column, as a Spark vector. It is good until the next block. */
 public final class LaneVector extends ColumnVector implements BlockSource {
-  private final Column compacted;
+  /** With fewer than one row in this many selected, it is cheaper to read those alone. */
+  private static final int SPARSE = 8;
+
+  private final Column own;
+  private @Nullable Column scratch;
   private Column column;
-  private Object values;
-  private long[] valid;
   private int rows;
+
+  // The column's arrays, by type, so that reading a row needs no cast.
+  private long[] valid = {};
+  private int[] ints = {};
+  private long[] longs = {};
+  private double[] doubles = {};
 
   public LaneVector(DataType type) {
     super(type);
-    compacted = new Column(Objects.requireNonNull(Lanes.of(type)));
-    column = compacted;
-    values = column.values();
-    valid = column.valid();
+    own = new Column(Objects.requireNonNull(Lanes.of(type)));
+    column = own;
   }
 
   /** Shows the selected rows of a block. */
   public void show(Column block, Selection selection) {
-    rows = selection.count();
-    if (selection.isWhole()) {
-      column = block;
-    } else {
-      Blocks.gather(block, selection.rows, rows, compacted);
-      column = compacted;
+    if (!selection.isWhole()) {
+      Blocks.gather(block, selection.rows, selection.count(), own);
     }
-    values = column.values();
-    valid = column.valid();
+    point(selection.isWhole() ? block : own, selection.count());
+  }
+
+  /** Shows a copy of the selected rows of a vector: in bulk, that costs less than row by row. */
+  public void copy(SelectedVector vector) {
+    Selection selection = vector.selection;
+    int count = selection.count();
+    if (selection.isWhole()) {
+      Blocks.read(vector.source, selection.from, count, own);
+    } else if (count < selection.blockRows / SPARSE) {
+      Blocks.read(vector, 0, count, own);
+    } else {
+      if (scratch == null) {
+        scratch = new Column(own.lane());
+      }
+      Blocks.read(vector.source, selection.from, selection.blockRows, scratch);
+      Blocks.gather(scratch, selection.rows, count, own);
+    }
+    point(own, count);
+  }
+
+  private void point(Column shown, int count) {
+    column = shown;
+    rows = count;
+    valid = shown.valid();
+    switch (shown.lane()) {
+      case INT -> ints = shown.ints();
+      case BOOL, LONG -> longs = shown.longs();
+      case DOUBLE -> doubles = shown.doubles();
+    }
   }
 
   @Override
   public void read(int from, int count, Column into) {
     int length = column.lane() == Lane.BOOL ? Block.WORDS : count;
-    System.arraycopy(values, 0, into.values(), 0, length);
+    System.arraycopy(column.values(), 0, into.values(), 0, length);
     System.arraycopy(valid, 0, into.valid(), 0, Block.WORDS);
   }
 
   @Override
   public boolean hasNull() {
-    return numNulls() > 0;
+    return IntStream.range(0, rows).anyMatch(this::isNullAt);
   }
 
   @Override
@@ -66,7 +97,7 @@ public final class LaneVector extends ColumnVector implements BlockSource {
 
   @Override
   public boolean getBoolean(int row) {
-    return Bits.get((long[]) values, row);
+    return Bits.get(longs, row);
   }
 
   @Override
@@ -81,17 +112,17 @@ public final class LaneVector extends ColumnVector implements BlockSource {
 
   @Override
   public int getInt(int row) {
-    return ((int[]) values)[row];
+    return ints[row];
   }
 
   @Override
   public long getLong(int row) {
-    return ((long[]) values)[row];
+    return longs[row];
   }
 
   @Override
   public double getDouble(int row) {
-    return ((double[]) values)[row];
+    return doubles[row];
   }
 
   @Override

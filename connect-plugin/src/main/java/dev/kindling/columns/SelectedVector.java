@@ -1,6 +1,5 @@
 package dev.kindling.columns;
 
-import dev.kindling.kernels.data.Column;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -11,14 +10,12 @@ import org.apache.spark.sql.vectorized.ColumnarMap;
 import org.apache.spark.unsafe.types.BinaryView;
 import org.apache.spark.unsafe.types.CalendarInterval;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.jspecify.annotations.Nullable;
 
 /** The selected rows of another vector, of any type, without a copy. */
-public final class SelectedVector extends ColumnVector implements BlockSource {
-  private final Selection selection;
+public final class SelectedVector extends ColumnVector {
+  final Selection selection;
   private final Map<Integer, SelectedVector> children = new HashMap<>();
-  private final ColumnVector source;
-  private @Nullable Column scratch;
+  final ColumnVector source;
 
   public SelectedVector(ColumnVector source, Selection selection) {
     super(source.dataType());
@@ -26,22 +23,10 @@ public final class SelectedVector extends ColumnVector implements BlockSource {
     this.selection = selection;
   }
 
-  @Override
-  public void read(int from, int rows, Column into) {
-    if (selection.isWhole()) {
-      Blocks.read(source, selection.from, rows, into);
-      return;
-    }
-    if (scratch == null) {
-      scratch = new Column(into.lane());
-    }
-    Blocks.read(source, selection.from, selection.blockRows, scratch);
-    Blocks.gather(scratch, selection.rows, rows, into);
-  }
-
+  /** It may be true when none of the nulls is selected; readers then only test each row. */
   @Override
   public boolean hasNull() {
-    return source.hasNull() && IntStream.range(0, selection.count()).anyMatch(this::isNullAt);
+    return source.hasNull();
   }
 
   @Override

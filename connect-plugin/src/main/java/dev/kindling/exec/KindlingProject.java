@@ -1,6 +1,7 @@
 package dev.kindling.exec;
 
 import dev.kindling.columns.LaneVector;
+import dev.kindling.columns.Lanes;
 import dev.kindling.columns.SelectedVector;
 import dev.kindling.support.Scala;
 import java.io.Serializable;
@@ -94,8 +95,8 @@ public final class KindlingProject extends KindlingExec {
       return Option.empty();
     }
     List<String> names = new ArrayList<>();
-    for (Origin origin : work.origins()) {
-      names.add((origin instanceof Origin.Passed ? SelectedVector.class : LaneVector.class).getName());
+    for (Attribute column : Scala.list(output())) {
+      names.add((Lanes.of(column.dataType()) == null ? SelectedVector.class : LaneVector.class).getName());
     }
     return Option.apply(Scala.seq(names));
   }

@@ -1,12 +1,14 @@
 package dev.kindling.exec;
 
 import dev.kindling.columns.LaneVector;
+import dev.kindling.columns.Lanes;
 import dev.kindling.columns.SelectedVector;
 import dev.kindling.columns.Selection;
 import dev.kindling.exec.KindlingProject.Origin;
 import dev.kindling.kernels.data.Block;
 import java.util.List;
 import java.util.NoSuchElementException;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +25,11 @@ final class ProjectedBatches extends AbstractIterator<ColumnarBatch> {
   private static final long[] NO_ROWS = new long[Block.WORDS];
 
   private final Iterator<ColumnarBatch> input;
-  private final Kernel kernel;
   private final List<Origin> origins;
   private final Counters counters;
   private final BlockRunner runner;
   private final Selection selection = new Selection();
+  private final SelectedVector[] passed;
   private final ColumnVector[] vectors;
   private final ColumnarBatch output;
   private @Nullable ColumnarBatch batch;
@@ -38,11 +40,21 @@ final class ProjectedBatches extends AbstractIterator<ColumnarBatch> {
   ProjectedBatches(
       Iterator<ColumnarBatch> input, Kernel kernel, List<Origin> origins, Counters counters) {
     this.input = input;
-    this.kernel = kernel;
     this.origins = origins;
     this.counters = counters;
     runner = new BlockRunner(kernel, counters);
+    passed = new SelectedVector[origins.size()];
     vectors = new ColumnVector[origins.size()];
+    for (int i = 0; i < vectors.length; i++) {
+      DataType type =
+          switch (origins.get(i)) {
+            case Origin.Computed computed -> kernel.outputs().get(computed.output()).dataType();
+            case Origin.Passed(int column) -> kernel.input().get(column).dataType();
+          };
+      if (Lanes.of(type) != null) {
+        vectors[i] = new LaneVector(type);
+      }
+    }
     output = new ColumnarBatch(vectors);
   }
 
@@ -84,21 +96,16 @@ final class ProjectedBatches extends AbstractIterator<ColumnarBatch> {
     batch = next;
     position = 0;
     for (int i = 0; i < vectors.length; i++) {
-      vectors[i] = vector(origins.get(i), vectors[i], next);
+      if (origins.get(i) instanceof Origin.Passed(int column)) {
+        passed[i] = new SelectedVector(next.column(column), selection);
+        vectors[i] = vectors[i] instanceof LaneVector ? vectors[i] : passed[i];
+      }
     }
     // It may stand before an error of the operator below.
     if (next.numRows() == 0) {
       offerNoRows();
     }
     return true;
-  }
-
-  private ColumnVector vector(Origin origin, @Nullable ColumnVector present, ColumnarBatch next) {
-    return switch (origin) {
-      case Origin.Passed(int column) -> new SelectedVector(next.column(column), selection);
-      case Origin.Computed _ when present != null -> present;
-      case Origin.Computed(int index, boolean _) -> new LaneVector(kernel.outputs().get(index).dataType());
-    };
   }
 
   private void runBlock(ColumnarBatch current) {
@@ -110,8 +117,11 @@ final class ProjectedBatches extends AbstractIterator<ColumnarBatch> {
       return;
     }
     for (int i = 0; i < vectors.length; i++) {
-      if (origins.get(i) instanceof Origin.Computed(int index, boolean _)) {
-        ((LaneVector) vectors[i]).show(runner.outputs().get(index), selection);
+      if (vectors[i] instanceof LaneVector vector) {
+        switch (origins.get(i)) {
+          case Origin.Computed computed -> vector.show(runner.outputs().get(computed.output()), selection);
+          case Origin.Passed _ -> vector.copy(passed[i]);
+        }
       }
     }
     offer();
