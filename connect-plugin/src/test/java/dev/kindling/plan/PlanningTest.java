@@ -132,6 +132,8 @@ class PlanningTest {
 
   @Test
   void aNewConstantMakesNoClassOnAnyTier() {
+    // Reading the counters compiles two classes of its own, once.
+    assertThat(stats(auto)).containsKey("janino_classes");
     for (Tier tier : Tier.values()) {
       SparkSession session = Edge.session(Source.CACHE, "spark.kindling.tier=" + tier);
       String sql = "SELECT count(*), max(add_months(d, %d)) FROM edge WHERE id >= 4096 AND k %% %d = 1";
