@@ -42,7 +42,7 @@ public final class Engine implements AutoCloseable {
       rowsByTier.put(tier, new LongAdder());
     }
     primitives = new Primitives(emitter.vectorBits());
-    warmer = new Warmer(activity, primitives.all());
+    warmer = new Warmer(() -> activity.hasTimeToSpare(System.nanoTime()), primitives.all());
     shapes =
         Caffeine.newBuilder()
             .maximumSize(maxShapes)

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -45,15 +46,15 @@ final class Warmer implements AutoCloseable {
 
   private static final int IDLE_TURNS = 10;
 
-  private final Activity activity;
+  private final BooleanSupplier hasTimeToSpare;
   private final Collection<? extends WarmUp> everyOperator;
   private final Map<WarmUp, Progress> waiting = new LinkedHashMap<>();
   private @Nullable Thread thread;
   private volatile boolean closed;
 
   /** Starts its thread when first asked to warm something. */
-  Warmer(Activity activity, Collection<? extends WarmUp> everyOperator) {
-    this.activity = activity;
+  Warmer(BooleanSupplier hasTimeToSpare, Collection<? extends WarmUp> everyOperator) {
+    this.hasTimeToSpare = hasTimeToSpare;
     this.everyOperator = everyOperator;
   }
 
@@ -104,7 +105,7 @@ final class Warmer implements AutoCloseable {
   private void work() {
     boolean primed = false;
     while (!closed) {
-      List<Progress> turn = next(activity.hasTimeToSpare(System.nanoTime()));
+      List<Progress> turn = next(hasTimeToSpare.getAsBoolean());
       if (turn.isEmpty()) {
         LockSupport.parkNanos(waiting() == 0 ? Long.MAX_VALUE : MILLISECONDS.toNanos(50));
         continue;

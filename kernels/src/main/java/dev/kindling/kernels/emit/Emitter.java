@@ -22,7 +22,7 @@ public record Emitter(int vectorBits, int groupSize) {
   public static final int FORMAT_LIMIT = 65_535;
 
   /** Larger loops exhaust C2's inlining budget, and their vectors then become heap objects. */
-  private static final int GROUP_SIZE = Integer.getInteger("gs", 96);
+  private static final int GROUP_SIZE = 96;
 
   /** For the widest vectors that this machine runs natively. */
   public static Emitter preferred() {

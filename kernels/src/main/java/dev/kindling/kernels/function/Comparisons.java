@@ -38,7 +38,7 @@ public final class Comparisons {
       FAMILY.function(
           "same",
           1,
-          Comparisons::predicate,
+          Family.test(2),
           (context, arguments) -> {
             Cell x = arguments.get(0);
             Cell y = arguments.get(1);
@@ -86,7 +86,7 @@ public final class Comparisons {
 
   private static Function comparison(String name, Relation relation) {
     return FAMILY.total(
-        name, 1, Comparisons::predicate, (c, a) -> Result.of(relation.holds(c, a[0], a[1])));
+        name, 1, Family.test(2), (c, a) -> Result.of(relation.holds(c, a[0], a[1])));
   }
 
   private static Lane predicate(List<Lane> lanes) {

@@ -58,8 +58,8 @@ public final class Conditionals {
           "if",
           2,
           lanes -> {
-            booleans(lanes.subList(0, 1));
-            return Family.common(lanes.subList(1, lanes.size()), 2);
+            booleans(lanes.stream().limit(1).toList());
+            return Family.exactly(lanes.subList(1, lanes.size()), 2);
           },
           (context, arguments) -> {
             Value taken = arguments.get(0).isTrue();
@@ -134,7 +134,7 @@ public final class Conditionals {
     return FAMILY.function(
         name,
         0,
-        _ -> BOOL,
+        Family.test(1),
         (_, arguments) -> {
           Value valid = arguments.getFirst().valid();
           return new Cell(wanted ? valid : valid.not(), valid.of(-1), arguments.getFirst().flagged());

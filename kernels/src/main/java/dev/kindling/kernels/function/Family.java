@@ -62,6 +62,22 @@ final class Family {
     return lanes.getFirst();
   }
 
+  /** The lane that exactly {@code count} arguments share. */
+  static Lane exactly(List<Lane> lanes, int count) {
+    if (lanes.size() > count) {
+      throw new IllegalArgumentException("expected " + count + " arguments, got " + lanes);
+    }
+    return common(lanes, count);
+  }
+
+  /** The typing of a test of {@code count} arguments of one lane. */
+  static Function.Typing test(int count) {
+    return lanes -> {
+      exactly(lanes, count);
+      return Lane.BOOL;
+    };
+  }
+
   private Function strict(
       String name, int cost, OnError onError, Function.Typing typing, Computation computation) {
     Function.Body body =

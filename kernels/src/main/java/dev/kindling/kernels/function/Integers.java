@@ -66,7 +66,7 @@ public final class Integers {
       FAMILY.total(
           "to_boolean",
           1,
-          _ -> BOOL,
+          Family.test(1),
           (context, a) -> Result.of(Comparisons.equal(context, a[0], a[0].of(0)).not()));
 
   private Integers() {}
