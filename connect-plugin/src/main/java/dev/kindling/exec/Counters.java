@@ -2,31 +2,31 @@ package dev.kindling.exec;
 
 import dev.kindling.kernels.Tier;
 import java.io.Serializable;
+import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Objects;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 
 /** An operator's metrics in Spark's SQL tab. */
-record Counters(SQLMetric rowsOut, List<SQLMetric> byTier) implements Serializable {
+record Counters(SQLMetric rowsOut, Map<Tier, SQLMetric> byTier) implements Serializable {
   static Counters create(SparkContext spark) {
-    return new Counters(
-        SQLMetrics.createMetric(spark, "number of output rows"),
-        Stream.of(Tier.values())
-            .map(tier -> SQLMetrics.createMetric(spark, "rows on the " + tier + " tier"))
-            .toList());
+    Map<Tier, SQLMetric> byTier = new EnumMap<>(Tier.class);
+    for (Tier tier : Tier.values()) {
+      byTier.put(tier, SQLMetrics.createMetric(spark, "rows on the " + tier + " tier"));
+    }
+    return new Counters(SQLMetrics.createMetric(spark, "number of output rows"), byTier);
   }
 
   SQLMetric rowsIn(Tier tier) {
-    return byTier.get(tier.ordinal());
+    return Objects.requireNonNull(byTier.get(tier));
   }
 
   Map<String, SQLMetric> byName() {
     Map<String, SQLMetric> metrics = new HashMap<>(Map.of("numOutputRows", rowsOut));
-    Stream.of(Tier.values()).forEach(tier -> metrics.put("rows_" + tier, rowsIn(tier)));
+    byTier.forEach((tier, metric) -> metrics.put("rows_" + tier, metric));
     return metrics;
   }
 }

@@ -23,7 +23,6 @@ import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
  */
 final class Eagerness {
   static final Predicate<Attribute> ALL = _ -> true;
-  private static final Predicate<Attribute> NONE = _ -> false;
 
   private Eagerness() {}
 
@@ -36,7 +35,7 @@ final class Eagerness {
       case UnionExec _ -> _ -> Scala.list(operator.output()).stream().allMatch(own);
       case ProjectExec project ->
           column -> project.usedInputs().contains(column) || isPassedOn(column, project, own);
-      case CodegenSupport _ -> NONE;
+      case CodegenSupport _ -> _ -> false;
       default -> ALL;
     };
   }

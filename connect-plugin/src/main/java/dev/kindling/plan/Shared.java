@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
 import org.apache.spark.sql.catalyst.expressions.EquivalentExpressions;
@@ -38,13 +37,13 @@ final class Shared {
       }
     }
     // Spark lists them by a hash that depends on their constants, which must not reorder the shape.
-    Map<Expression, Integer> firstUse = new IdentityHashMap<>();
+    IdentityHashMap<Expression, Integer> firstUse = new IdentityHashMap<>();
     roots.forEach(root -> number(root, firstUse));
     checks.sort(Comparator.comparingInt(check -> firstUse.getOrDefault(check.expression(), 0)));
     return checks;
   }
 
-  private static void number(Expression node, Map<Expression, Integer> numbers) {
+  private static void number(Expression node, IdentityHashMap<Expression, Integer> numbers) {
     numbers.putIfAbsent(node, numbers.size());
     Scala.list(node.children()).forEach(child -> number(child, numbers));
   }

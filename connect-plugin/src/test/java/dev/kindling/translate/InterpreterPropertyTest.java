@@ -23,7 +23,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.types.DataType;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -93,7 +92,7 @@ class InterpreterPropertyTest {
     Frame frame = run(bound, evaluator, tier, rows);
     if (frame != null) {
       for (int i = 0; i < rows.size(); i++, checked++) {
-        Object actual = valueAt(frame.outputs().getFirst(), i, oracle.dataType());
+        Object actual = valueAt(frame.outputs().getFirst(), i);
         Object expected = eval(oracle, rows.get(i));
         if (!Objects.equals(actual, expected)) {
           assertThat(String.valueOf(actual)).as("%s for %s", what, rows.get(i)).isEqualTo(expected);
@@ -128,7 +127,7 @@ class InterpreterPropertyTest {
     return evaluator.run(tier, rows.size());
   }
 
-  private static Object valueAt(Column column, int row, DataType type) {
+  private static Object valueAt(Column column, int row) {
     if (!Bits.get(column.valid(), row)) {
       return null;
     }
