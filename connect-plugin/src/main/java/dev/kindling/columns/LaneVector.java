@@ -62,6 +62,10 @@ public final class LaneVector extends ColumnVector implements BlockSource {
     point(own, count);
   }
 
+  Column column() {
+    return column;
+  }
+
   private void point(Column shown, int count) {
     column = shown;
     rows = count;

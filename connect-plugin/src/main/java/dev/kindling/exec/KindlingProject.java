@@ -1,5 +1,6 @@
 package dev.kindling.exec;
 
+import dev.kindling.columns.LaneRows;
 import dev.kindling.columns.LaneVector;
 import dev.kindling.columns.Lanes;
 import dev.kindling.columns.SelectedVector;
@@ -24,7 +25,7 @@ import scala.collection.Iterator;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
-/** A filter and a projection, from columns to columns. */
+/** A filter and a projection, from columns to columns or to rows. */
 public final class KindlingProject extends KindlingExec {
   private static final long serialVersionUID = 1;
 
@@ -107,10 +108,19 @@ public final class KindlingProject extends KindlingExec {
     return child().executeColumnar().mapPartitionsInternal(task, false, Scala.tag(ColumnarBatch.class));
   }
 
-  /** For the few callers that ask for rows with no transition planned. */
+  /** Where it does not, Spark plans its own reader above. */
+  @Override
+  public boolean supportsRowBased() {
+    return !onlyRenames(work.kernel()) && LaneRows.suits(Scala.list(output()));
+  }
+
   @Override
   public RDD<InternalRow> doExecute() {
-    return new ColumnarToRowExec(this).execute();
+    if (!supportsRowBased()) {
+      return new ColumnarToRowExec(this).execute();
+    }
+    return doExecuteColumnar()
+        .mapPartitionsInternal(new ToRows(output().size()), false, Scala.tag(InternalRow.class));
   }
 
   @Override
@@ -120,6 +130,14 @@ public final class KindlingProject extends KindlingExec {
 
   private static boolean onlyRenames(Kernel kernel) {
     return kernel.gates().isEmpty() && kernel.outputs().isEmpty();
+  }
+
+  private record ToRows(int fields)
+      implements Function1<Iterator<ColumnarBatch>, Iterator<InternalRow>>, Serializable {
+    @Override
+    public Iterator<InternalRow> apply(Iterator<ColumnarBatch> batches) {
+      return new LaneRows(batches, fields);
+    }
   }
 
   private record Task(Kernel kernel, List<Origin> origins, Counters counters)
