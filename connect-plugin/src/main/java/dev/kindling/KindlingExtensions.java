@@ -1,6 +1,7 @@
 package dev.kindling;
 
 import dev.kindling.plan.KernelRule;
+import dev.kindling.slots.SlotRule;
 import dev.kindling.status.StatusFunctions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
@@ -13,6 +14,7 @@ public final class KindlingExtensions implements Function1<SparkSessionExtension
     extensions.injectQueryStagePrepRule(_ -> new KernelRule());
     extensions.injectColumnar(_ -> KernelRule.beforeTransitions());
     StatusFunctions.install(extensions);
+    extensions.injectColumnar(_ -> new SlotRule());
     return BoxedUnit.UNIT;
   }
 }
