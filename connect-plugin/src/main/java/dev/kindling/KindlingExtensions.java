@@ -1,5 +1,6 @@
 package dev.kindling;
 
+import dev.kindling.floor.OneJobStrategy;
 import dev.kindling.plan.KernelRule;
 import dev.kindling.slots.SlotRule;
 import dev.kindling.status.StatusFunctions;
@@ -15,6 +16,7 @@ public final class KindlingExtensions implements Function1<SparkSessionExtension
     extensions.injectColumnar(_ -> KernelRule.beforeTransitions());
     StatusFunctions.install(extensions);
     extensions.injectColumnar(_ -> new SlotRule());
+    extensions.injectPlannerStrategy(OneJobStrategy::new);
     return BoxedUnit.UNIT;
   }
 }
