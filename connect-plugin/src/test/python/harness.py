@@ -4,6 +4,7 @@ import contextlib
 import faulthandler
 import functools
 import os
+import re
 import unittest
 from collections.abc import Iterator
 
@@ -16,6 +17,7 @@ TOTAL = ROWS // 7 * (1 + 2 + 3 + 4 + 5 + 6)
 QUERY = f"SELECT sum(id * 3 % 7) AS total FROM range({ROWS})"
 # No kernel computes on strings.
 DECLINED = "md5(string(id))"
+OPERATOR = r"Kindling[A-Z]"
 HANG_SECONDS = 120
 
 # Sessions end with the server. Stopping or collecting one shuts down a thread pool that all of
@@ -58,4 +60,5 @@ class ServerTest(unittest.TestCase):
     def assert_total(self, df: DataFrame, kernels: bool) -> None:
         with self.kernels(kernels):
             self.assertEqual(df.collect()[0].total, TOTAL)
-        self.assertEqual("Kindling" in df._explain_string(), kernels)
+        plan = df._explain_string()
+        self.assertEqual(bool(re.search(OPERATOR, plan)), kernels, plan)

@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import DECLINED, ROWS, URL, ServerTest, shared, total_of
 from kindling_connect import on_kernel, report, route
 from pyspark.errors import PySparkException
-from pyspark.sql import Observation
+from pyspark.sql import Column, DataFrame, Observation
 from pyspark.sql import functions as F
 
 
@@ -70,6 +70,18 @@ class OnKernelTest(ServerTest):
         with self.kernels(True):
             rows = insisting.collect()
         self.assertEqual(rows, route(plain, "off").collect())
+
+    def test_it_runs_below_functions_that_have_no_kernel(self) -> None:
+        numbers = self.spark.range(ROWS)
+        value = F.col("id") * 3 % 7
+
+        def select(column: Column) -> DataFrame:
+            return numbers.select(F.md5(column.cast("string")).alias("a"), "id", column.alias("b"))
+
+        insisting, plain = select(on_kernel(value)), route(select(value), "off")
+        with self.kernels(True):
+            self.assertEqual(insisting.collect(), plain.collect())
+        self.assertEqual(insisting._show_string(), plain._show_string())
 
     def test_it_fails_where_no_kernel_runs(self) -> None:
         with self.assertRaisesRegex(PySparkException, "(?i)kernel"):

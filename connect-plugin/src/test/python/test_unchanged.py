@@ -4,7 +4,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import QUERY, ROWS, TOTAL, ServerTest, connect, kernel_rows, shared, total_of
+from harness import OPERATOR, QUERY, ROWS, TOTAL, ServerTest, connect, kernel_rows, shared, total_of
 from pyspark.errors import AnalysisException, ArithmeticException, PySparkException
 from pyspark.sql import Observation
 from pyspark.sql import functions as F
@@ -20,7 +20,7 @@ class UnchangedClientTest(ServerTest):
     def test_every_kind_of_explain_shows_the_operators(self) -> None:
         for mode in "simple", "extended", "cost", "formatted":
             with self.subTest(mode):
-                self.assertIn("Kindling", total_of(self.spark)._explain_string(mode=mode))
+                self.assertRegex(total_of(self.spark)._explain_string(mode=mode), OPERATOR)
         self.assertIn("WholeStageCodegen", total_of(self.spark)._explain_string(mode="codegen"))
 
     def test_a_self_join_resolves_by_plan_id(self) -> None:
@@ -51,7 +51,7 @@ class UnchangedClientTest(ServerTest):
         twice = F.udf(lambda n: 2 * n, "long", useArrow=False)
         doubled = self.spark.range(ROWS).selectExpr("id * 3 % 7 AS v").filter("v > 0")
         plan = doubled.select(twice("v"))._explain_string()
-        self.assertRegex(plan, r"(?s)BatchEvalPython.*Kindling")
+        self.assertRegex(plan, "(?s)BatchEvalPython.*" + OPERATOR)
 
     def test_a_compressed_plan_runs_on_kernels(self) -> None:
         spark = connect()
@@ -69,7 +69,7 @@ class UnchangedClientTest(ServerTest):
             with self.assertRaises(ArithmeticException) as raised:
                 spark.range(ROWS).selectExpr("max(7 div (id - 5000))").collect()
             self.assertEqual(raised.exception.getCondition(), "DIVIDE_BY_ZERO")
-            messages.add(raised.exception.getMessage())
+            messages.add(raised.exception.getMessage().split("JVM stacktrace")[0])
         self.assertEqual(len(messages), 1, messages)
 
     def test_an_interrupt_ends_a_query_and_its_tasks(self) -> None:

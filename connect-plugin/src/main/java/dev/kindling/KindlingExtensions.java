@@ -2,6 +2,7 @@ package dev.kindling;
 
 import dev.kindling.floor.OneJobStrategy;
 import dev.kindling.plan.KernelRule;
+import dev.kindling.plan.LiftMarks;
 import dev.kindling.slots.SlotRule;
 import dev.kindling.status.StatusFunctions;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -14,6 +15,7 @@ public final class KindlingExtensions implements Function1<SparkSessionExtension
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectQueryStagePrepRule(_ -> new KernelRule());
     extensions.injectColumnar(_ -> KernelRule.beforeTransitions());
+    extensions.injectPlannerStrategy(_ -> new LiftMarks());
     StatusFunctions.install(extensions);
     extensions.injectColumnar(_ -> new SlotRule());
     extensions.injectPlannerStrategy(OneJobStrategy::new);

@@ -96,7 +96,7 @@ final class Emit implements Callable<Integer> {
     section(
         "slots",
         IntStream.range(0, summary.slots().size())
-            .mapToObj(k -> "?" + k + " = " + summary.slots().get(k))
+            .mapToObj(k -> "s" + k + " = " + summary.slots().get(k))
             .toList());
     section(
         "methods",

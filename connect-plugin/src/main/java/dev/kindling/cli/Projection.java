@@ -56,7 +56,14 @@ record Projection(List<Attribute> columns, List<Expression> outputs) {
         blaming(
             "schema", schema, () -> LocalRelation$.MODULE$.apply(parser.parseTableSchema(schema)));
     Analyzer analyzer = analyzer();
-    Optimizer optimizer = new Optimizer(analyzer.catalogManager()) {};
+    Optimizer optimizer =
+        new Optimizer(analyzer.catalogManager()) {
+          /** Or its notes would be logged as Kindling's, which are shown by default. */
+          @Override
+          public String logName() {
+            return Optimizer.class.getName();
+          }
+        };
     List<Expression> outputs = new ArrayList<>();
     for (String text : expressions) {
       outputs.add(

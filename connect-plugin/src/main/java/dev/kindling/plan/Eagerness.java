@@ -2,9 +2,10 @@ package dev.kindling.plan;
 
 import dev.kindling.support.Scala;
 import java.util.function.Predicate;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.TryEval;
+import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
 import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.GlobalLimitExec;
 import org.apache.spark.sql.execution.LocalLimitExec;
@@ -42,7 +43,11 @@ final class Eagerness {
 
   private static boolean isPassedOn(Attribute column, ProjectExec project, Predicate<Attribute> own) {
     for (NamedExpression entry : Scala.list(project.projectList())) {
-      Object value = entry instanceof Alias alias ? alias.child() : entry;
+      // An alias, like any one-argument function, evaluates its argument whenever it is evaluated.
+      Object value = entry;
+      while (value instanceof UnaryExpression function && !(function instanceof TryEval)) {
+        value = function.child();
+      }
       if (value instanceof Attribute passed && passed.exprId().equals(column.exprId())) {
         return own.test(entry.toAttribute());
       }

@@ -27,6 +27,7 @@ import org.apache.spark.sql.types.DataTypes;
  */
 public final class ScalaClientChecks {
   private static final String MODE = "spark.kindling.mode";
+  private static final String OPERATOR = "Kindling[A-Z]";
   private static final int ROWS = 7000;
   private static final long TOTAL = ROWS / 7L * (1 + 2 + 3 + 4 + 5 + 6);
   private static final String QUERY = "SELECT sum(id * 3 % 7) FROM range(" + ROWS + ")";
@@ -65,7 +66,7 @@ public final class ScalaClientChecks {
     long before = kernelRows();
     assertThat(total(spark)).isEqualTo(TOTAL);
     assertThat(kernelRows() - before).isGreaterThanOrEqualTo(ROWS);
-    assertThat(explain(spark)).contains("Kindling");
+    assertThat(explain(spark)).containsPattern(OPERATOR);
   }
 
   public void theConnectionStringTurnsKindlingOff() {
@@ -73,7 +74,7 @@ public final class ScalaClientChecks {
     long before = kernelRows();
     assertThat(total(off)).isEqualTo(TOTAL);
     assertThat(kernelRows()).isEqualTo(before);
-    assertThat(explain(off)).doesNotContain("Kindling");
+    assertThat(explain(off)).doesNotContainPattern(OPERATOR);
 
     off.conf().set(MODE, "auto");
     assertThat(total(off)).isEqualTo(TOTAL);

@@ -1,0 +1,67 @@
+package dev.kindling.plan;
+
+import dev.kindling.support.Scala;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.TryEval;
+import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.SparkStrategy;
+import scala.Option;
+import scala.collection.immutable.Seq;
+
+/**
+ * Gives an {@link OnKernel} a projection of its own when it is the argument of a one-argument
+ * function, which may have no kernel: {@code show()} turns every column into text. Such a function
+ * always evaluates its argument, so the same rows raise the same errors.
+ */
+public final class LiftMarks extends SparkStrategy {
+  @Override
+  public Seq<SparkPlan> apply(LogicalPlan plan) {
+    if (!(plan instanceof Project project)
+        || !project.projectList().exists(e -> e instanceof Alias a && wrapsMark(a.child()))) {
+      return Scala.seq(List.of());
+    }
+    List<NamedExpression> below = new ArrayList<>();
+    List<NamedExpression> above = new ArrayList<>();
+    for (NamedExpression entry : Scala.list(project.projectList())) {
+      if (entry instanceof Alias alias && wrapsMark(alias.child())) {
+        above.add((NamedExpression) lift(alias, below));
+      } else {
+        below.add(entry);
+        above.add(entry.toAttribute());
+      }
+    }
+    SparkPlan child = planLater(new Project(Scala.seq(below), project.child()));
+    return Scala.seq(List.of(new ProjectExec(Scala.seq(above), child)));
+  }
+
+  /** {@code TryEval} catches its argument's errors, so the argument has to stay inside it. */
+  private static boolean wrapsMark(Expression expression) {
+    return expression instanceof UnaryExpression function
+        && !(function instanceof TryEval)
+        && (function.child() instanceof OnKernel || wrapsMark(function.child()));
+  }
+
+  private static Expression lift(Expression expression, List<NamedExpression> below) {
+    if (!(expression instanceof OnKernel)) {
+      Expression argument = lift(expression.children().head(), below);
+      return expression.withNewChildren(Scala.seq(List.of(argument)));
+    }
+    below.add(
+        new Alias(
+            expression,
+            expression.prettyName(),
+            NamedExpression.newExprId(),
+            Scala.seq(List.of()),
+            Option.empty(),
+            Scala.seq(List.of())));
+    return below.getLast().toAttribute();
+  }
+}
