@@ -144,7 +144,9 @@ class EngineTest {
   }
 
   private static long bytesAllocatedBy(Evaluator evaluator, Tier tier) {
-    evaluator.run(tier, Block.ROWS);
+    for (int linking = 0; linking < 5; linking++) {
+      evaluator.run(tier, Block.ROWS);
+    }
     long before = Jit.allocated();
     for (int rows = 1; rows <= Block.ROWS; rows += 31) {
       evaluator.run(tier, rows);

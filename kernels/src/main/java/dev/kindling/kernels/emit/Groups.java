@@ -93,12 +93,19 @@ final class Groups {
     return total;
   }
 
-  /** The Vector API calls behind an operation, which is what fills C2's inlining budget. */
+  /**
+   * The Vector API calls behind an operation, which is what fills C2's inlining budget. Loads and
+   * broadcasts count too: they are most of a list of cheap outputs.
+   */
   private static int weigh(Value value) {
-    if (value.op() == Op.MUL_HIGH) {
-      return 12;
+    if (value.lane() == Lane.BOOL && value.operand(0).lane() == Lane.BOOL) {
+      return 0;
     }
-    boolean logic = value.lane() == Lane.BOOL && value.operand(0).lane() == Lane.BOOL;
-    return logic ? 0 : value.op() == Op.BLEND ? 2 : 1;
+    int calls = value.op() == Op.MUL_HIGH ? 12 : value.op() == Op.BLEND ? 2 : 1;
+    for (int i = 0; i < value.arity(); i++) {
+      Op source = value.operand(i).op();
+      calls += source == Op.INPUT ? 2 : source == Op.SCALAR ? 1 : 0;
+    }
+    return calls;
   }
 }
