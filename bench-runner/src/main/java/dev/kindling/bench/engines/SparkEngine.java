@@ -22,12 +22,12 @@ public final class SparkEngine implements Engine {
   /** Kindling warms only after half a second without a query, and asking it is a query. */
   private static final Duration WARM_PAUSE = Duration.ofMillis(700);
 
-  private static final Duration WARM_POLL = Duration.ofSeconds(4);
+  private static final Duration WARM_POLL = Duration.ofSeconds(2);
 
-  /** CPU time comes in ticks of 10 ms, so idle means at most one tick in six. */
   private static final Duration IDLE_WINDOW = Duration.ofMillis(60);
 
-  private static final Duration IDLE_CPU = Duration.ofMillis(10);
+  /** The step in which CPU time is counted. An idle server uses one, and 2% of the window. */
+  private static final Duration TICK = Duration.ofMillis(10);
 
   private final String name;
   private final boolean kindling;
@@ -106,21 +106,26 @@ public final class SparkEngine implements Engine {
     return JaninoCounter.read(server.process());
   }
 
-  /** Leaves the server alone until no kernel waits for the JIT, and says how long that took. */
+  /**
+   * Leaves the server alone until no kernel waits for the JIT, and says how long that took at most.
+   */
   public Duration awaitWarm() {
+    return awaitWarm(WARM_POLL);
+  }
+
+  /** The same, asking a server that stays busy only this often. */
+  public Duration awaitWarm(Duration poll) {
     Instant start = Instant.now();
-    while (true) {
-      LockSupport.parkNanos(WARM_PAUSE.toNanos());
-      awaitIdle(WARM_POLL);
-      Duration waited = Duration.between(start, Instant.now());
+    while (Instant.now().isBefore(start.plus(WARM_LIMIT))) {
+      boolean idle = awaitIdle(WARM_PAUSE, poll);
+      Instant asked = Instant.now();
       if (stats().get("warming") == 0) {
-        return waited;
-      }
-      if (waited.compareTo(WARM_LIMIT) > 0) {
-        throw new IllegalStateException(
-            name + " was still warming after " + WARM_LIMIT.toSeconds() + " s");
+        // A busy server may have finished only while it answered, which a new one is slow to do.
+        return Duration.between(start, idle ? asked : Instant.now());
       }
     }
+    throw new IllegalStateException(
+        name + " was still warming after " + WARM_LIMIT.toSeconds() + " s");
   }
 
   @Override
@@ -133,12 +138,7 @@ public final class SparkEngine implements Engine {
 
   /** Returns when the server uses no CPU, or when patience runs out. It asks the server nothing. */
   public void awaitIdle(Duration patience) {
-    Instant limit = Instant.now().plus(patience);
-    Duration before;
-    do {
-      before = cpuTime();
-      LockSupport.parkNanos(IDLE_WINDOW.toNanos());
-    } while (cpuTime().minus(before).compareTo(IDLE_CPU) > 0 && Instant.now().isBefore(limit));
+    awaitIdle(IDLE_WINDOW, patience);
   }
 
   @Override
@@ -162,6 +162,18 @@ public final class SparkEngine implements Engine {
     cached.clear();
     views.clear();
     settings = Map.of();
+  }
+
+  private boolean awaitIdle(Duration window, Duration patience) {
+    Instant limit = Instant.now().plus(patience);
+    do {
+      Duration before = cpuTime();
+      LockSupport.parkNanos(window.toNanos());
+      if (cpuTime().minus(before).compareTo(TICK.plus(window.dividedBy(50))) <= 0) {
+        return true;
+      }
+    } while (Instant.now().isBefore(limit));
+    return false;
   }
 
   private Duration cpuTime() {

@@ -55,7 +55,7 @@ final class Codegen implements Suite {
   private static List<Measurement> race(Bench bench, List<Case> cases, boolean hit, double target) {
     List<Double> janino = new ArrayList<>();
     List<Double> kindling = new ArrayList<>();
-    for (int fork = 0; fork < bench.options().pick(2, 1); fork++) {
+    for (int fork = 0; fork < bench.options().pick(hit ? 1 : 2, 1); fork++) {
       janino.addAll(fork(bench, cases, false, hit));
       kindling.addAll(fork(bench, cases, true, hit));
     }
@@ -86,7 +86,8 @@ final class Codegen implements Suite {
             CodegenBenchmark.class,
             Map.of("kindling", "" + kindling, "hit", "" + hit, "sizes", sizes),
             new Iterations(warmUps, warmUp.dividedBy(warmUps)),
-            new Iterations(3 * cases.size(), Duration.ofMillis(hit ? 100 : options.pick(250, 150))));
+            new Iterations(
+                (hit ? 5 : 3) * cases.size(), Duration.ofMillis(hit ? 100 : options.pick(250, 150))));
   }
 
   private static List<Double> everyNth(List<Double> scores, int first, int n) {

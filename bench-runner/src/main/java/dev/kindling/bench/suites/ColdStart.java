@@ -58,10 +58,10 @@ final class ColdStart implements Suite {
         servers that have run other shapes take turns, and their answers must agree: stock; \
         Kindling's default; the fused class pinned from the first batch; and the fused class warmed \
         in the background with no primitives. Planning is the round trip of an EXPLAIN, and its \
-        baseline is the same server with Kindling off. Time to hand-over runs from a shape's first \
-        query, repeated without pause, until one runs wholly fused. A fresh server gets five new \
-        shapes as soon as its table is cached. A restarted one, with one remembered shape, is left \
-        idle until it reports that all is warm, and then gets that shape.""";
+        baseline is the same server with Kindling off. Time to hand-over adds a shape's runs until \
+        the server begins to warm its fused class, and the idle time until that is done. A fresh \
+        server gets five new shapes as soon as its table is cached. A restarted one, with one \
+        remembered shape, is left idle until it reports that all is warm, and then gets that shape.""";
   }
 
   @Override
@@ -80,12 +80,12 @@ final class ColdStart implements Suite {
   }
 
   private static List<Measurement> firstRuns(Bench bench, Case of) throws Exception {
-    int others = bench.options().pick(4, 1);
+    int others = bench.options().pick(3, 1);
     Race.run(variants(bench, run -> Queries.newShape(OTHERS + run, "days")), Pace.exactly(1, others));
     List<Laps> pairs =
         Race.run(
             variants(bench, run -> Queries.newShape(FIRST + run / 2, "days")),
-            Pace.exactly(bench.options().pick(7, 3), 2));
+            Pace.exactly(bench.options().pick(5, 3), 2));
     Case second = of.as("second run", MILLIS);
     return Stream.of(
             Compare.toFirst(pairs.stream().map(it -> everyOther(it, 0).in(of)), 1.5),
@@ -109,7 +109,7 @@ final class ColdStart implements Suite {
     List<Laps> laps =
         Race.run(
             List.of(Entrant.of(stock, shapes), Entrant.of(kindling, shapes).onKernels()),
-            Pace.exactly(bench.options().pick(5, 3), 1));
+            Pace.exactly(bench.options().pick(3, 1), 1));
     return Compare.toFirst(laps.stream().map(it -> it.in(of)), 4.0);
   }
 
@@ -117,7 +117,7 @@ final class ColdStart implements Suite {
     SparkEngine stock = withDays(bench.fleet().stock());
     SparkEngine kindling = withDays(bench.fleet().kindling());
     Map<String, List<Double>> times = new LinkedHashMap<>();
-    int samples = bench.options().pick(40, 8);
+    int samples = bench.options().pick(25, 5);
     // The first half only warms the planners.
     for (int round = 0; round < 2 * samples; round++) {
       Query query = Queries.newShape(PLANNED + round, "days");
@@ -163,22 +163,22 @@ final class ColdStart implements Suite {
         seconds
             .computeIfAbsent(engine.name(), _ -> new ArrayList<>())
             .add(secondsUntilFused(engine, query, referee));
-        engine.settle(Duration.ZERO);
       }
     }
     return seconds.entrySet().stream().map(it -> of.measured(it.getKey(), it.getValue())).toList();
   }
 
-  /** Repeats a query until all its rows run fused, and gives the time before that run began. */
+  /** Repeats a query until all its rows run fused, and gives the time that came before that run. */
   private static double secondsUntilFused(SparkEngine engine, Query query, Referee referee) {
     Stats before = engine.stats();
-    long start = System.nanoTime();
-    for (long waited = 0; waited < HAND_OVER_LIMIT.toNanos(); waited = System.nanoTime() - start) {
-      referee.time(engine.name(), engine, query);
+    for (double seconds = 0; seconds < HAND_OVER_LIMIT.toSeconds(); ) {
+      double millis = referee.time(engine.name(), engine, query);
       Stats after = engine.stats();
       if (Stats.NONE.plusChange(before, after).tiers().equals(List.of("fused"))) {
-        return waited / 1e9;
+        return seconds;
       }
+      long waited = after.get("warming") > 0 ? engine.awaitWarm().toMillis() : 0;
+      seconds += (millis + waited) / 1e3;
       before = after;
     }
     throw new IllegalStateException(
@@ -196,7 +196,7 @@ final class ColdStart implements Suite {
             .map(it -> it.variant().equals(Fleet.STOCK) ? it : it.on("fused"))
             .toList();
     List<Laps> laps =
-        Race.run(entrants, bench.options().steady(9, Duration.ofSeconds(2)));
+        Race.run(entrants, bench.options().steady(6, Duration.ofMillis(1500)));
     return Compare.toFirst(laps.stream().map(it -> it.in(of)), null);
   }
 

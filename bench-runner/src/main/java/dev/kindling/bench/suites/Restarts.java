@@ -15,6 +15,7 @@ import dev.kindling.bench.results.Measurement;
 import dev.kindling.cli.Workloads;
 import dev.kindling.support.Settings;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -81,7 +82,7 @@ final class Restarts {
 
   private List<Measurement> restart(Case first) throws Exception {
     SparkEngine engine = bench.fleet().fresh(KINDLING, remembering);
-    double secondsToWarm = engine.awaitWarm().toMillis() / 1e3;
+    double secondsToWarm = engine.awaitWarm(Duration.ofSeconds(30)).toMillis() / 1e3;
     Stats before = ColdStart.withDays(engine).stats();
     double millis = referee.time(RESTARTED, engine, SHAPES.getFirst());
     List<String> tiers = Stats.NONE.plusChange(before, engine.stats()).tiers();

@@ -12,7 +12,8 @@ public interface Suite {
         new Literals(),
         new Throughput(),
         new Tpch(),
-        new Tpcds());
+        new Tpcds(),
+        new Grouping());
   }
 
   String name();

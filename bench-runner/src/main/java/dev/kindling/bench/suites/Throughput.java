@@ -2,7 +2,6 @@ package dev.kindling.bench.suites;
 
 import static dev.kindling.bench.engines.Fleet.KINDLING;
 import static dev.kindling.bench.engines.Fleet.STOCK;
-import static dev.kindling.bench.results.Unit.MILLIS;
 import static dev.kindling.bench.results.Unit.NANOS_A_ROW;
 import static dev.kindling.bench.suites.Compare.NO_SLOWER;
 import static dev.kindling.cli.Workloads.maxOf;
@@ -11,7 +10,6 @@ import static dev.kindling.cli.Workloads.rowsOut;
 import dev.kindling.bench.engines.Engine;
 import dev.kindling.bench.engines.Fleet;
 import dev.kindling.bench.engines.Query;
-import dev.kindling.bench.engines.SparkEngine;
 import dev.kindling.bench.race.Entrant;
 import dev.kindling.bench.race.Laps;
 import dev.kindling.bench.race.Pace;
@@ -24,7 +22,6 @@ import dev.kindling.cli.Workloads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +38,7 @@ final class Throughput implements Suite {
   }
 
   /** The warm-up reads this fraction of the rows: stock Spark would take as long as the race. */
-  private static final int FEWER = 20;
+  static final int FEWER = 20;
 
   private static final String FEWER_DAYS = "fewer_days";
 
@@ -82,9 +79,6 @@ final class Throughput implements Suite {
     race(bench, named("eight functions"), rows, max(Queries.WEEK_LIST), 8.0, kernels);
     race(bench, out("ladder 16"), rows, every(Workloads.ladder(16)), 3.0, kernels);
     race(bench, out("i + 1"), rows, every(List.of("i + 1")), NO_SLOWER, Set.of());
-    bench.measure(named("sales dashboard").with("rows", rows), of -> dashboard(bench, of, rows));
-    Case grouping = Case.of("group by", MILLIS).with("keys", rows / 4).with("heap", "1g");
-    bench.measure(grouping, of -> manyKeys(bench, of, rows / 4));
   }
 
   private static void race(
@@ -143,34 +137,6 @@ final class Throughput implements Suite {
         1 / 1.5);
   }
 
-  private static List<Measurement> dashboard(Bench bench, Case of, long rows) throws Exception {
-    Map<String, String> zone = Map.of("spark.sql.session.timeZone", Queries.SALES_ZONE);
-    Query query = Queries.SALES_DASHBOARD;
-    List<Entrant> entrants = new ArrayList<>();
-    for (Engine engine : engines(bench, false)) {
-      engine.cache("sales", Queries.sales(rows));
-      engine.cache("fewer_sales", Queries.sales(rows / FEWER));
-      entrants.add(
-          Entrant.of(engine, query).rehearsing(query.reading("fewer_sales", "sales")).with(zone));
-    }
-    return Compare.toFirst(
-        Race.run(entrants, pace(bench)).stream().map(it -> it.perRow(of, rows)), 8.0);
-  }
-
-  private static List<Measurement> manyKeys(Bench bench, Case of, long keys) throws Exception {
-    Fleet.Setup smallHeap = server -> server.jvmFlags("-Xmx1g");
-    try (SparkEngine stock = bench.fleet().fresh(STOCK, smallHeap);
-        SparkEngine kindling = bench.fleet().fresh(KINDLING, smallHeap)) {
-      List<Entrant> entrants =
-          Stream.of(stock, kindling)
-              .map(it -> Entrant.of(it, Queries.manyKeys(keys)))
-              .map(it -> it.rehearsing(Queries.manyKeys(keys / FEWER)))
-              .toList();
-      return Compare.toFirst(
-          Race.run(entrants, pace(bench)).stream().map(it -> it.in(of)), NO_SLOWER);
-    }
-  }
-
   private static Engine withDays(Bench bench, Engine engine) {
     long rows = bench.options().largeRows();
     engine.cache("days", Workloads.days(rows));
@@ -178,7 +144,7 @@ final class Throughput implements Suite {
     return engine;
   }
 
-  private static Pace pace(Bench bench) {
+  static Pace pace(Bench bench) {
     return bench.options().steady(3, Duration.ofSeconds(2));
   }
 

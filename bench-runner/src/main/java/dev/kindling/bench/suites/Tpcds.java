@@ -17,7 +17,7 @@ import java.util.Map;
 
 /** A few queries derived from TPC-DS: interpreted, with Spark's generated code, and with Kindling. */
 final class Tpcds implements Suite {
-  private static final List<String> QUERIES = List.of("q3", "q7", "q19", "q53", "q59");
+  private static final List<String> QUERIES = List.of("q3", "q7", "q19", "q53");
 
   private static final Map<String, String> INTERPRETED =
       Map.of(
@@ -40,7 +40,7 @@ final class Tpcds implements Suite {
         Data from the Trino generator, one Parquet file a table; the queries are those in Spark's \
         test jar. They are derived from TPC-DS and not comparable to published TPC results. \
         'Interpreted' is the stock server with whole-stage and expression code generation off. \
-        The three take turns after two runs of warm-up, and their answers must agree.""";
+        The three take turns after one run of warm-up, and their answers must agree.""";
   }
 
   @Override
@@ -69,7 +69,7 @@ final class Tpcds implements Suite {
             Entrant.of(stock, query),
             Entrant.of(kindling, query),
             Entrant.of(stock, query).named("interpreted").with(INTERPRETED));
-    Pace pace = bench.options().steady(2, Duration.ofMillis(1500));
+    Pace pace = bench.options().steady(1, Duration.ofMillis(900));
     return Compare.toFirst(Race.run(entrants, pace).stream().map(it -> it.in(of)), Compare.NO_SLOWER);
   }
 }

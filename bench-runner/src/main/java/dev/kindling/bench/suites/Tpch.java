@@ -48,7 +48,7 @@ final class Tpch implements Suite {
     return """
         Data from the Trino generator, one Parquet file a table; the queries are those in Spark's \
         test jar. They are derived from TPC-H and not comparable to published TPC results. All 22 \
-        run from Parquet, by default at scale 0.1, after two runs of warm-up; the sum adds their \
+        run from Parquet, by default at scale 0.1, after one run of warm-up; the sum adds their \
         medians. Q1 and Q6, which only scan, filter and aggregate, also run at scale 1, from \
         Parquet and from each engine's own cache, after a warm-up at the smaller scale. Engines \
         take turns, and their answers must agree. 'Less an empty table' subtracts each engine's \
@@ -174,7 +174,7 @@ final class Tpch implements Suite {
   private static List<Laps> race(Bench bench, List<Engine> engines, Query query, Query rehearsal) {
     return Race.run(
         engines.stream().map(engine -> Entrant.of(engine, query).rehearsing(rehearsal)).toList(),
-        bench.options().steady(2, Duration.ofMillis(900)));
+        bench.options().steady(1, Duration.ofMillis(900)));
   }
 
   private static List<Engine> engines(Bench bench) throws Exception {

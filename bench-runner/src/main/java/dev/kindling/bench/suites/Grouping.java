@@ -1,0 +1,81 @@
+package dev.kindling.bench.suites;
+
+import static dev.kindling.bench.engines.Fleet.KINDLING;
+import static dev.kindling.bench.engines.Fleet.STOCK;
+import static dev.kindling.bench.results.Unit.MILLIS;
+import static dev.kindling.bench.results.Unit.NANOS_A_ROW;
+import static dev.kindling.bench.suites.Compare.NO_SLOWER;
+import static dev.kindling.bench.suites.Throughput.FEWER;
+import static dev.kindling.bench.suites.Throughput.pace;
+
+import dev.kindling.bench.engines.Engine;
+import dev.kindling.bench.engines.Fleet;
+import dev.kindling.bench.engines.Query;
+import dev.kindling.bench.engines.SparkEngine;
+import dev.kindling.bench.race.Entrant;
+import dev.kindling.bench.race.Race;
+import dev.kindling.bench.results.Case;
+import dev.kindling.bench.results.Measurement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Warm speed of grouped aggregates. */
+final class Grouping implements Suite {
+  @Override
+  public String name() {
+    return "grouping";
+  }
+
+  @Override
+  public String question() {
+    return "What does Kindling gain on GROUP BY, with few keys and with millions?";
+  }
+
+  @Override
+  public String method() {
+    return """
+        Stock Spark and Kindling warm up with three runs over a twentieth of the rows, and then \
+        take turns; their answers must agree. The dashboard filters cached sales on a timestamp \
+        range and a list of strings, and sums a decimal product by day in New York. The many keys \
+        come from a range, on two new servers with a heap of 1 GB.""";
+  }
+
+  @Override
+  public void run(Bench bench) throws InterruptedException {
+    long rows = bench.options().largeRows();
+    Case sales = Case.of("sales dashboard", NANOS_A_ROW).with("rows", rows);
+    bench.measure(sales, of -> dashboard(bench, of, rows));
+    Case grouping = Case.of("group by", MILLIS).with("keys", rows / 4).with("heap", "1g");
+    bench.measure(grouping, of -> manyKeys(bench, of, rows / 4));
+  }
+
+  private static List<Measurement> dashboard(Bench bench, Case of, long rows) throws Exception {
+    Map<String, String> zone = Map.of("spark.sql.session.timeZone", Queries.SALES_ZONE);
+    Query query = Queries.SALES_DASHBOARD;
+    List<Entrant> entrants = new ArrayList<>();
+    for (Engine engine : List.of(bench.fleet().stock(), bench.fleet().kindling())) {
+      engine.cache("sales", Queries.sales(rows));
+      engine.cache("fewer_sales", Queries.sales(rows / FEWER));
+      entrants.add(
+          Entrant.of(engine, query).rehearsing(query.reading("fewer_sales", "sales")).with(zone));
+    }
+    return Compare.toFirst(
+        Race.run(entrants, pace(bench)).stream().map(it -> it.perRow(of, rows)), 8.0);
+  }
+
+  private static List<Measurement> manyKeys(Bench bench, Case of, long keys) throws Exception {
+    Fleet.Setup smallHeap = server -> server.jvmFlags("-Xmx1g");
+    try (SparkEngine stock = bench.fleet().fresh(STOCK, smallHeap);
+        SparkEngine kindling = bench.fleet().fresh(KINDLING, smallHeap)) {
+      List<Entrant> entrants =
+          Stream.of(stock, kindling)
+              .map(it -> Entrant.of(it, Queries.manyKeys(keys)))
+              .map(it -> it.rehearsing(Queries.manyKeys(keys / FEWER)))
+              .toList();
+      return Compare.toFirst(
+          Race.run(entrants, pace(bench)).stream().map(it -> it.in(of)), NO_SLOWER);
+    }
+  }
+}
