@@ -24,6 +24,7 @@ final class JaninoCounter {
 
   private JaninoCounter() {}
 
+  @SuppressWarnings("BanJNDI") // The address is that of a JVM that this one started.
   static long read(ProcessHandle server) {
     try (JMXConnector jmx = JMXConnectorFactory.connect(address(server))) {
       MBeanServerConnection beans = jmx.getMBeanServerConnection();

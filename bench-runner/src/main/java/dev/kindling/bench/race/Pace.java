@@ -21,4 +21,8 @@ public record Pace(int warmUps, int rounds, int runs, Duration turn) {
   public static Pace exactly(int rounds, int runs) {
     return new Pace(0, rounds, runs, Duration.ZERO);
   }
+
+  public Pace afterWarmUps(int count) {
+    return new Pace(count, rounds, runs, turn);
+  }
 }

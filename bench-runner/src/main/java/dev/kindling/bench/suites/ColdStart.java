@@ -195,8 +195,9 @@ final class ColdStart implements Suite {
         variants(bench, _ -> query).stream()
             .map(it -> it.variant().equals(Fleet.STOCK) ? it : it.on("fused"))
             .toList();
-    List<Laps> laps =
-        Race.run(entrants, bench.options().steady(6, Duration.ofMillis(1500)));
+    // More than a million rows, after which even the class that had no warm-up is compiled.
+    Pace pace = bench.options().steady(1, Duration.ofMillis(1500)).afterWarmUps(11);
+    List<Laps> laps = Race.run(entrants, pace);
     return Compare.toFirst(laps.stream().map(it -> it.in(of)), null);
   }
 

@@ -1,5 +1,6 @@
 package dev.kindling.bench.suites;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
@@ -72,7 +73,8 @@ record Dataset(String set, String table, String schema, Supplier<Stream<String>>
       bench.say("  generating " + set + " " + table);
       Path scratch = Files.createTempDirectory(parent, "partial");
       try {
-        Path text = Files.write(scratch.resolve("rows"), (Iterable<String>) lines.get()::iterator);
+        Path text = scratch.resolve("rows");
+        MoreFiles.asCharSink(text, UTF_8).writeLines(lines.get(), "\n");
         bench.fleet().stock().convert(text, schema, scratch.resolve(table));
         Files.move(scratch.resolve(table), folder);
       } finally {
