@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -29,8 +30,9 @@ class ResultsTest {
   @TempDir Path folder;
 
   @TestFactory
-  Stream<DynamicTest> everyCommittedFileFitsTheSchema() throws IOException {
-    return Files.list(Schema.FILE.getParent())
+  Stream<DynamicTest> everyCommittedFileFitsTheSchema() {
+    return Stream.of(Schema.FILE.getParent().toFile().listFiles())
+        .map(File::toPath)
         .filter(file -> file.toString().endsWith(".json") && !file.equals(Schema.FILE))
         .map(
             file ->
