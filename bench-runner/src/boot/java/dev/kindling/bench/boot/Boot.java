@@ -13,7 +13,7 @@ import java.util.List;
 
 /** What {@code exec:java} runs. It is compiled for Maven's Java 17, and starts the runner on 25. */
 public final class Boot {
-  /** The JVM has no flag against this notice, and each of JMH's forks repeats it. */
+  /** The JVM has no flag against this notice. */
   private static final String NOTICE = "WARNING: Using incubator modules: jdk.incubator.vector";
 
   private Boot() {}

@@ -60,8 +60,8 @@ final class Throughput implements Suite {
         sample is the time from sending a query to having its last row, divided by the rows in the \
         table, so it includes planning. Answers must agree. Rows out go to the noop format, and \
         their first 25,000 are compared. Ladder 100 is timed on the smaller table, because stock \
-        Spark would take minutes. On a CPU with AVX-512, ladder 16 and chains also run with \
-        -XX:UseAVX=2.""";
+        Spark would take minutes. Where the JVM prefers 512-bit vectors, ladder 16 and chains also \
+        run with -XX:UseAVX=2.""";
   }
 
   @Override
