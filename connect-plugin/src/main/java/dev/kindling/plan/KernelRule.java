@@ -26,7 +26,12 @@ public final class KernelRule extends Rule<SparkPlan> {
     return new ColumnarRule() {
       @Override
       public Rule<SparkPlan> preColumnarTransitions() {
-        return new KernelRule();
+        return new Rule<>() {
+          @Override
+          public SparkPlan apply(SparkPlan plan) {
+            return RowReaders.keepOnRows(new KernelRule().apply(plan));
+          }
+        };
       }
     };
   }
