@@ -95,3 +95,28 @@ SELECT t.id, t.v FROM (SELECT id, k, 100 div (k * 2 + 1) AS v FROM edge WHERE id
 -- set: spark.sql.adaptive.enabled=false
 SELECT sum(k * 2) FROM edge WHERE k > 1 UNION ALL SELECT sum(k * 2) FROM edge WHERE k > 2 UNION ALL
   SELECT sum(k * 2) FROM edge WHERE k > 1;
+
+-- name: union_of_single_partitions
+SELECT count(*), sum(v) FROM (SELECT id * 2 AS v FROM range(0, 10, 1, 1) UNION ALL SELECT id * 3 FROM range(0, 10, 1, 1));
+
+-- name: filter_clause_stops_at_a_null
+-- kernels: all
+SELECT count(*) FILTER (WHERE b AND 100 div if(b, 1, 0) > k), sum(9 div k) FILTER (WHERE k > 0) FROM edge;
+
+-- name: filter_clause_goes_on_without_whole_stage_code
+-- set: spark.sql.codegen.wholeStage=false
+-- raises: DIVIDE_BY_ZERO
+SELECT count(*) FILTER (WHERE b AND 100 div if(b, 1, 0) > k) FROM edge;
+
+-- name: filter_clauses_share_nothing
+-- kernels: all
+SELECT count(*) FILTER (WHERE k <> 0 AND 90 div k > 3), count(*) FILTER (WHERE k <> 0 AND 90 div k < -3),
+  max(id) FILTER (WHERE k = 0 OR 80 div k > 3), min(id) FILTER (WHERE k = 0 OR 80 div k < -3) FROM edge;
+
+-- name: shared_argument_comes_before_a_filter_clause
+-- raises: DIVIDE_BY_ZERO
+-- kernels: all
+SELECT min(9 div k) FILTER (WHERE k > 0), max(9 div k) FILTER (WHERE k > 0) FROM edge;
+
+-- name: range_whose_span_overflows
+SELECT id % 5 FROM range(-9223372036854775808, 9223372036854775807, 4611686018427387904, 1);

@@ -33,9 +33,13 @@ public final class KindlingRange extends SparkPlan {
     this.range = range;
   }
 
-  /** Spark clamps a partition's ends to the longs, which matters only for a range this large. */
+  /** Spark's own code loses rows where their number, or the span of 1,000, does not fit a long. */
   public static boolean suits(RangeExec range) {
-    return !range.isEmptyRange() && range.numElements().isValidLong() && range.numSlices() > 0;
+    if (range.isEmptyRange() || !range.numElements().isValidLong() || range.numSlices() <= 0) {
+      return false;
+    }
+    long rows = Math.min(1000, Math.ceilDiv(range.numElements().toLong(), range.numSlices()));
+    return BigInteger.valueOf(rows).multiply(BigInteger.valueOf(range.step())).bitLength() < Long.SIZE;
   }
 
   public RangeExec asSpark() {

@@ -19,10 +19,12 @@ import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.ExchangeQueryStageExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
@@ -78,13 +80,18 @@ final class Aggregates {
         declines.add(new Decline(function, "no kernel for " + function.prettyName()));
         continue;
       }
-      Expression argument = argument(call);
+      Expression condition = Scala.orNull(call.filter());
+      FilterExec filter = condition == null ? null : new FilterExec(condition, aggregate.child());
+      Expression argument = filter == null ? value(function) : filtered(value(function), filter);
       if (argument == null) {
         outputs.add(KindlingAggregate.NO_ARGUMENT);
         continue;
       }
       arguments.add(argument);
       switch (draft.translate(argument)) {
+        case Translation.Taken(Term term)
+            when filter != null && term.raises() && !testsInTurn(aggregate, filter, policy) ->
+            declines.add(new Decline(function, Filters.NOT_IN_TURN));
         case Translation.Taken(Term term) -> outputs.add(draft.add(argument, term));
         case Translation.Declined(String reason) -> declines.add(new Decline(function, reason));
       }
@@ -92,7 +99,7 @@ final class Aggregates {
     if (!declines.isEmpty()) {
       return onlyArguments(aggregate, feed, declines, policy);
     }
-    draft.addShared(arguments);
+    draft.addShared(sharing(functions, arguments));
     var work =
         new KindlingAggregate.Aggregating(
             draft.build(),
@@ -106,16 +113,37 @@ final class Aggregates {
   }
 
   /** A value that is null for the rows that the function skips; none if it only counts rows. */
-  private static @Nullable Expression argument(AggregateExpression call) {
-    AggregateFunction function = call.aggregateFunction();
-    Expression value = function instanceof Count count ? counted(count) : function.children().head();
-    Expression filter = Scala.orNull(call.filter());
-    if (filter == null) {
-      return value;
+  private static @Nullable Expression value(AggregateFunction function) {
+    return function instanceof Count count ? counted(count) : function.children().head();
+  }
+
+  /**
+   * The value under a {@code FILTER} clause. Spark tests its conjuncts in turn, and shares no
+   * subexpression among them; the outermost branch, which is always taken, hides them from sharing.
+   */
+  private static Expression filtered(@Nullable Expression value, FilterExec filter) {
+    Expression result = value == null ? Literal.TrueLiteral() : value;
+    Literal none = new Literal(null, result.dataType());
+    for (Expression conjunct : Conjuncts.inOrder(filter).reversed()) {
+      result = new If(conjunct, result, none);
     }
-    return value == null
-        ? new If(filter, Literal.TrueLiteral(), NULL)
-        : new If(filter, value, new Literal(null, value.dataType()));
+    return new If(Literal.TrueLiteral(), result, none);
+  }
+
+  private static boolean testsInTurn(HashAggregateExec aggregate, FilterExec filter, Policy policy) {
+    return Conjuncts.areTestedInTurn(filter, policy.conf())
+        && !WholeStageCodegenExec.isTooManyFields(policy.conf(), aggregate.schema());
+  }
+
+  /** Spark computes what the updates of its buffers share before it tests any {@code FILTER}. */
+  private static List<Expression> sharing(List<AggregateExpression> calls, List<Expression> arguments) {
+    List<Expression> roots = new ArrayList<>(arguments);
+    for (AggregateExpression call : calls) {
+      if (call.filter().isDefined()) {
+        roots.addAll(Scala.list(((DeclarativeAggregate) call.aggregateFunction()).updateExpressions()));
+      }
+    }
+    return roots;
   }
 
   /** Spark does not evaluate an argument of {@code count} that cannot be null. */
@@ -143,7 +171,7 @@ final class Aggregates {
       AggregateFunction function = call.aggregateFunction();
       boolean plain =
           Aggregator.supports(function) && call.filter().isEmpty() && function.children().size() == 1;
-      Expression argument = plain ? argument(call) : null;
+      Expression argument = plain ? value(function) : null;
       AggregateExpression rewritten = call;
       if (argument != null && argument.equals(function.children().head())) {
         arguments.add(argument);

@@ -14,7 +14,7 @@ import org.apache.spark.sql.execution.FilterExec;
 final class Filters {
   private static final String OUT_OF_TURN =
       "testing it ahead of a condition that stays with Spark could change which rows raise an error";
-  private static final String NOT_IN_TURN =
+  static final String NOT_IN_TURN =
       "the filter can raise an error, and Spark evaluates it outside whole-stage code generation";
 
   private Filters() {}

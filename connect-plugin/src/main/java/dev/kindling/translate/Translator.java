@@ -10,12 +10,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.UserDefinedType;
 import org.jspecify.annotations.Nullable;
 
 /** Translates expressions over one input. A column's source is its position in that input. */
@@ -68,9 +70,13 @@ public final class Translator {
 
   /** A term that is null where the expression is. A column of any type has one. */
   Term nullsOf(Expression expression) {
-    return expression instanceof Attribute column && Lanes.of(column.dataType()) == null
-        ? new Term.Column(Lane.BOOL, position(column))
-        : term(expression);
+    if (!(expression instanceof Attribute column)) {
+      return term(expression);
+    }
+    // A vector of a user-defined type is one of the type that stores it.
+    DataType stored =
+        column.dataType() instanceof UserDefinedType<?> udt ? udt.sqlType() : column.dataType();
+    return new Term.Column(Objects.requireNonNullElse(Lanes.of(stored), Lane.BOOL), position(column));
   }
 
   /** The function of the expression's own children, in their order. */
