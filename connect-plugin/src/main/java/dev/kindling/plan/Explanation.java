@@ -8,9 +8,10 @@ import org.apache.spark.sql.execution.SparkPlan;
 
 /** Kindling's section of {@code EXPLAIN}. */
 public final class Explanation implements ExtendedExplainGenerator {
+  /** In lower case, so that a search of a plan for "Kindling" finds only operators. */
   @Override
   public String title() {
-    return "Kindling";
+    return "spark.kindling";
   }
 
   @Override

@@ -1,11 +1,15 @@
 package dev.kindling.plan;
 
+import dev.kindling.support.Mode;
 import dev.kindling.support.Scala;
+import dev.kindling.support.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.ToPrettyString;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -13,13 +17,15 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
+import org.apache.spark.sql.internal.SQLConf;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
 /**
  * Gives an {@link OnKernel} a projection of its own when it is the argument of a one-argument
  * function, which may have no kernel: {@code show()} turns every column into text. Such a function
- * always evaluates its argument, so the same rows raise the same errors.
+ * always evaluates its argument, so the same rows raise the same errors. In {@code require}
+ * mode it does the same for everything that {@code show()} displays.
  */
 public final class LiftMarks extends SparkStrategy {
   @Override
@@ -46,14 +52,25 @@ public final class LiftMarks extends SparkStrategy {
   private static boolean wrapsMark(Expression expression) {
     return expression instanceof UnaryExpression function
         && !(function instanceof TryEval)
-        && (function.child() instanceof OnKernel || wrapsMark(function.child()));
+        && (needsKernel(function) || wrapsMark(function.child()));
+  }
+
+  /** Whether the function's argument has to run on a kernel. */
+  private static boolean needsKernel(UnaryExpression function) {
+    return function.child() instanceof OnKernel
+        || (function instanceof ToPrettyString
+            && !Projections.isFree(function.child())
+            && Settings.mode(SQLConf.get()) == Mode.REQUIRE);
   }
 
   private static Expression lift(Expression expression, List<NamedExpression> below) {
-    if (!(expression instanceof OnKernel)) {
-      Expression argument = lift(expression.children().head(), below);
-      return expression.withNewChildren(Scala.seq(List.of(argument)));
-    }
+    UnaryExpression function = (UnaryExpression) expression;
+    Expression argument =
+        needsKernel(function) ? name(function.child(), below) : lift(function.child(), below);
+    return function.withNewChildren(Scala.seq(List.of(argument)));
+  }
+
+  private static Attribute name(Expression expression, List<NamedExpression> below) {
     below.add(
         new Alias(
             expression,

@@ -36,8 +36,11 @@ final class Projections {
     return computing;
   }
 
+  /** Whether it is a column or a constant, perhaps as {@code show()} displays it. */
   static boolean isFree(Expression expression) {
-    return expression instanceof Attribute || expression instanceof Literal;
+    return expression instanceof Attribute
+        || expression instanceof Literal
+        || (expression instanceof ToPrettyString shown && isFree(shown.child()));
   }
 
   /** {@code eager} tells the outputs that Spark would evaluate for every row. */

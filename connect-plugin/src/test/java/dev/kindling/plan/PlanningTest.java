@@ -97,6 +97,14 @@ class PlanningTest {
   }
 
   @Test
+  void requireLetsShowDisplayWhatKernelsComputed() {
+    SparkSession strict = Edge.session(Source.PARQUET, "spark.kindling.mode=require");
+    var frame = (org.apache.spark.sql.classic.Dataset<Row>) strict.sql("SELECT id * 1234, s FROM edge WHERE id = 3");
+
+    assertThat(frame.showString(20, 20, false)).contains("3702");
+  }
+
+  @Test
   void offLeavesSparksPlan() {
     assertThat(report(Edge.stock(FUSED), "SELECT max(year(d)) FROM edge")).isEmpty();
   }
