@@ -120,3 +120,15 @@ SELECT min(9 div k) FILTER (WHERE k > 0), max(9 div k) FILTER (WHERE k > 0) FROM
 
 -- name: range_whose_span_overflows
 SELECT id % 5 FROM range(-9223372036854775808, 9223372036854775807, 4611686018427387904, 1);
+
+-- name: declined_output_fails_first_in_the_row
+-- raises: CAST_INVALID_INPUT
+SELECT cast(concat('x', id) AS int), 100 div id FROM range(0, 10, 1, 1);
+
+-- name: declined_argument_fails_first_in_the_row
+-- raises: CAST_INVALID_INPUT
+SELECT max(cast(concat('x', id) AS int)), max(100 div id) FROM range(0, 10, 1, 1);
+
+-- name: kernel_output_fails_first_in_the_row
+-- raises: DIVIDE_BY_ZERO
+SELECT 100 div id, cast(concat('x', id) AS int) FROM range(0, 10, 1, 1);

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param gates the shape's gates, in order, each as a condition that a row must meet
  * @param outputs the shape's outputs
+ * @param whole if Spark computes other outputs above, those and these together in Spark's order;
+ *     evaluated only for a row that fails, to tell which error comes first
  * @param pinned the tier to use, or null for the best warm one
  */
 public record Kernel(
@@ -21,5 +23,6 @@ public record Kernel(
     List<Attribute> input,
     List<Expression> gates,
     List<Expression> outputs,
+    List<Expression> whole,
     @Nullable Tier pinned)
     implements Serializable {}

@@ -30,6 +30,7 @@ import scala.collection.immutable.Seq;
 
 /** Evaluates a block row by row with Spark's own generated code, into a kernel's kind of result. */
 final class SparkTier {
+  private final Kernel kernel;
   private final @Nullable BasePredicate filter;
   private final @Nullable MutableProjection projection;
   private final DataType[] types;
@@ -38,6 +39,7 @@ final class SparkTier {
   private final long[] selected = new long[Block.WORDS];
 
   SparkTier(Kernel kernel) {
+    this.kernel = kernel;
     Seq<Attribute> input = Scala.seq(kernel.input());
     filter =
         kernel.gates().isEmpty()
@@ -73,11 +75,21 @@ final class SparkTier {
       InternalRow input = batch.getRow(from + row);
       if (filter == null || filter.eval(input)) {
         if (projection != null) {
-          var _ = projection.apply(input);
+          project(projection, input);
           store(row);
         }
         Bits.set(selected, row, true);
       }
+    }
+  }
+
+  private void project(MutableProjection outputs, InternalRow input) {
+    try {
+      var _ = outputs.apply(input);
+    } catch (RuntimeException e) {
+      // Throws instead, if an output that Spark computes would have failed earlier in this row.
+      var _ = MutableProjection.create(Scala.seq(kernel.whole()), Scala.seq(kernel.input())).apply(input);
+      throw e;
     }
   }
 

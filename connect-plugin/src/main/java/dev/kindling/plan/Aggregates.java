@@ -189,6 +189,7 @@ final class Aggregates {
     if (taken.isEmpty()) {
       return Planned.declined(aggregate, declines);
     }
+    draft.setWhole(arguments);
     draft.addShared(arguments);
     List<Expression> reading = new ArrayList<>(calls);
     Scala.list(aggregate.groupingExpressions()).forEach(key -> reading.add((Expression) key));

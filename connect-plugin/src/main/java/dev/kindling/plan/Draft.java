@@ -22,6 +22,7 @@ import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 
 /** A kernel in the making: a feed's gates, and then outputs. */
 final class Draft {
@@ -32,6 +33,7 @@ final class Draft {
   private final ShapeBuilder builder = new ShapeBuilder();
   private final List<Expression> outputs = new ArrayList<>();
   private final Map<ExprId, Origin> origins = new HashMap<>();
+  private List<Expression> whole = List.of();
   private boolean raises;
 
   Draft(Feed feed, Policy policy) {
@@ -82,9 +84,21 @@ final class Draft {
     }
   }
 
+  /** Notes all that Spark evaluates for each row, in order, where only part of it is taken. */
+  void setWhole(List<Expression> expressions) {
+    if (raises) {
+      // The others need state that only Spark's own operator sets up.
+      whole =
+          expressions.stream()
+              .filter(e -> e.deterministic() && !e.containsPattern(TreePattern.PLAN_EXPRESSION()))
+              .map(policy::unmarked)
+              .toList();
+    }
+  }
+
   Kernel build() {
     List<Expression> gates = feed.gates().stream().map(Draft::condition).toList();
-    return new Kernel(builder.build(), input, gates, List.copyOf(outputs), policy.pinned());
+    return new Kernel(builder.build(), input, gates, List.copyOf(outputs), whole, policy.pinned());
   }
 
   /** The operator for entries that are input columns, or aliases that were added or renamed. */

@@ -15,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.ToPrettyString;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,13 @@ final class Projections {
     }
     List<Expression> computing = computing(project);
     draft.addShared(computing);
+    if (!declines.isEmpty()) {
+      draft.setWhole(
+          entries.stream()
+              .filter(entry -> entry instanceof Alias && eager.test(entry.toAttribute()))
+              .map(entry -> ((Alias) entry).child())
+              .toList());
+    }
     KindlingProject operator = draft.project(withColumnsOf(left, taken));
     int gain = draft.gain(operator);
     Feed whole = onlyPrunes ? feed : left.isEmpty() ? Feed.of(Links.copy(project, operator), gain) : null;
