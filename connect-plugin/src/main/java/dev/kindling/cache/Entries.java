@@ -18,7 +18,7 @@ final class Entries {
     count = in.getInt();
     bounds = new Packed(in, count + 1);
     data = in.array();
-    start = in.position();
+    start = in.arrayOffset() + in.position();
   }
 
   /** The most bytes that {@link #write} takes, for entries of this total length. */
@@ -38,7 +38,7 @@ final class Entries {
     // Moved first, because it checks the bounds that the copies do not.
     out.position(out.position() + (int) bounds[count]).putLong(0);
     for (int i = 0; i < count; i++) {
-      entries[i].writeToMemory(out.array(), address + bounds[i]);
+      entries[i].writeToMemory(out.array(), out.arrayOffset() + address + bounds[i]);
     }
   }
 

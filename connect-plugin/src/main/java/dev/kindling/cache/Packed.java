@@ -43,7 +43,7 @@ final class Packed {
     base = in.getLong();
     width = in.getInt();
     data = in.array();
-    start = in.position();
+    start = in.arrayOffset() + in.position();
     mask = (int) ((1L << width) - 1);
     words = words(count, width);
     reciprocal = (1L << RECIPROCAL_BITS) / Math.max(words, 1) + 1;
@@ -149,7 +149,7 @@ final class Packed {
    * index / 2^42} too large, which is under {@code 1 / words} while both are under {@code 2^21}.
    */
   private int plane(int index) {
-    return (int) (index * reciprocal >>> RECIPROCAL_BITS);
+    return (int) ((index * reciprocal) >>> RECIPROCAL_BITS);
   }
 
   private int address(int index, int plane) {

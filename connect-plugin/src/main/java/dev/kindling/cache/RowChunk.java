@@ -160,7 +160,7 @@ final class RowChunk {
   private int claim(int row, int field, int length, int wordCount) {
     int cursor = cursors[row];
     cursors[row] = cursor + wordCount;
-    setSlot(row, field, (long) (cursor - starts[row]) * Long.BYTES << 32 | length);
+    setSlot(row, field, (((long) (cursor - starts[row]) * Long.BYTES) << 32) | length);
     return cursor;
   }
 

@@ -58,7 +58,7 @@ record Projection(List<Attribute> columns, List<Expression> outputs) {
     Analyzer analyzer = analyzer();
     Optimizer optimizer =
         new Optimizer(analyzer.catalogManager()) {
-          /** Or its notes would be logged as Kindling's, which are shown by default. */
+          // Or its notes would be logged as Kindling's, which are shown by default.
           @Override
           public String logName() {
             return Optimizer.class.getName();

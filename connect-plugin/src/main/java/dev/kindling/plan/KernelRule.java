@@ -12,6 +12,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 
@@ -38,7 +39,10 @@ public final class KernelRule extends Rule<SparkPlan> {
 
   @Override
   public SparkPlan apply(SparkPlan plan) {
-    Engine.shared().activity().touch();
+    // Polling the status functions must not hold up the warming that a client is waiting for.
+    if (!(plan instanceof LocalTableScanExec)) {
+      Engine.shared().activity().touch();
+    }
     Mode mode = Settings.mode(conf());
     boolean marked = plan.exists(OnKernel::isIn);
     if (mode == Mode.OFF) {

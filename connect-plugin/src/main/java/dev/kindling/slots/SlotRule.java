@@ -104,6 +104,7 @@ public final class SlotRule extends ColumnarRule {
   }
 
   /** Catalyst's own method would drop a child that equals the old one, as a new shuffle does. */
+  @SuppressWarnings("ReferenceEquality")
   private static SparkPlan withChildren(SparkPlan plan, List<SparkPlan> children) {
     var next = Scala.seq(children);
     return next.corresponds(plan.children(), (child, old) -> child == old)

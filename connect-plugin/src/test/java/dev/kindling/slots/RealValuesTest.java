@@ -128,9 +128,9 @@ class RealValuesTest {
         .contains("GreaterThan(i,40)");
 
     // Dynamic pruning works only if it finds the join's broadcast again.
-    String join = "SELECT /*+ BROADCAST(t) */ p.i FROM %s p JOIN t ON p.g = t.i + 1 AND t.l < 2";
+    String join = "SELECT /*+ BROADCAST(t) */ p.i FROM " + table + " p JOIN t ON p.g = t.i + 1 AND t.l < 2";
     for (boolean adaptive : List.of(true, false)) {
-      assertThat(checkedPlan(Fixture.slotted(ADAPTIVE + adaptive), join.formatted(table)))
+      assertThat(checkedPlan(Fixture.slotted(ADAPTIVE + adaptive), join))
           .contains("IN dynamicpruning", "ReusedExchange");
     }
   }
