@@ -24,8 +24,10 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class ConformanceTest {
   private static final String ROTATING = "rotating";
-  private static final List<String> TIERS = List.of("fused", "primitives", "spark", ROTATING, "auto");
-  private static final boolean EVERY_PAIRING = "all".equals(System.getProperty("kindling.conformance"));
+  private static final List<String> TIERS =
+      List.of("fused", "primitives", "spark", ROTATING, "auto");
+  private static final boolean EVERY_PAIRING =
+      "all".equals(System.getProperty("kindling.conformance"));
 
   /** Keeps each set of settings to one session a source: making one costs more than a query. */
   private static final Map<List<Object>, SparkSession> SESSIONS = new HashMap<>();
@@ -55,11 +57,13 @@ class ConformanceTest {
     stock.conf().set(Settings.MODE, "auto");
     assertThat(expected.error()).as(each.name + " on stock Spark").isEqualTo(each.raises);
 
-    List<Source> sources = each.sql.contains("input_file_name") ? List.of(Source.PARQUET) : List.of(Source.values());
+    List<Source> sources =
+        each.sql.contains("input_file_name") ? List.of(Source.PARQUET) : List.of(Source.values());
     boolean hasKernels = false;
     for (int tier = 0; tier < TIERS.size(); tier++) {
       for (int source = 0; source < sources.size(); source++) {
-        boolean itsTurn = (tier + Math.floorMod(each.name.hashCode(), 2)) % sources.size() == source;
+        boolean itsTurn =
+            (tier + Math.floorMod(each.name.hashCode(), 2)) % sources.size() == source;
         // Once both sources have shown no kernel, the tier can make no difference.
         boolean tells = tier < 2 || (hasKernels && !TIERS.get(tier).equals("auto"));
         if (EVERY_PAIRING || (itsTurn && tells)) {
@@ -77,21 +81,25 @@ class ConformanceTest {
     System.setProperty(Evaluator.ROTATE_TIERS, Boolean.toString(tier.equals(ROTATING)));
     Map<String, Long> before = Engine.shared().stats();
     try {
-      Outcome.of(session, each.sql).assertSameAs(expected, each.name + " from " + source + " on " + tier);
+      Outcome.of(session, each.sql)
+          .assertSameAs(expected, each.name + " from " + source + " on " + tier);
     } finally {
       System.clearProperty(Evaluator.ROTATE_TIERS);
     }
     Map<String, Long> after = Engine.shared().stats();
     String counter = "rows_" + tier;
     if (each.onKernels && each.raises == null && after.containsKey(counter)) {
-      assertThat(after.get(counter)).as(each.name + ": " + counter).isGreaterThan(before.get(counter));
+      assertThat(after.get(counter))
+          .as(each.name + ": " + counter)
+          .isGreaterThan(before.get(counter));
     }
     return Stream.of(Tier.values()).anyMatch(t -> after.get("rows_" + t) > before.get("rows_" + t));
   }
 
   private static SparkSession session(Source source, Case each) {
     return SESSIONS.computeIfAbsent(
-        List.of(source, each.settings), _ -> Edge.session(source, each.settings.toArray(String[]::new)));
+        List.of(source, each.settings),
+        _ -> Edge.session(source, each.settings.toArray(String[]::new)));
   }
 
   private static Case parse(String text) {
@@ -106,6 +114,9 @@ class ConformanceTest {
 
   private static List<String> values(String text, String key) {
     String prefix = "-- " + key + ":";
-    return text.lines().filter(line -> line.startsWith(prefix)).map(line -> line.substring(prefix.length()).strip()).toList();
+    return text.lines()
+        .filter(line -> line.startsWith(prefix))
+        .map(line -> line.substring(prefix.length()).strip())
+        .toList();
   }
 }

@@ -105,7 +105,8 @@ public final class Main implements Callable<Integer> {
         .setParameterExceptionHandler((e, _) -> fail(e, ExitCode.USAGE))
         .setExecutionExceptionHandler(
             (e, _, _) ->
-                fail(e, e instanceof IllegalArgumentException ? ExitCode.USAGE : ExitCode.SOFTWARE));
+                fail(
+                    e, e instanceof IllegalArgumentException ? ExitCode.USAGE : ExitCode.SOFTWARE));
   }
 
   @Override
@@ -116,7 +117,8 @@ public final class Main implements Callable<Integer> {
             .toList();
     require(rows == null || rows >= LEAST_ROWS, "--rows must be at least " + LEAST_ROWS);
     require(
-        scale == null || scale.compareTo(LEAST_SCALE) >= 0, "--scale must be at least " + LEAST_SCALE);
+        scale == null || scale.compareTo(LEAST_SCALE) >= 0,
+        "--scale must be at least " + LEAST_SCALE);
     require(budget == null || budget > 0, "--budget must be at least 1");
     // Now, and not after an hour of measuring.
     Path folder = out != null ? out : root.resolve("results");
@@ -149,7 +151,8 @@ public final class Main implements Callable<Integer> {
   }
 
   private int fail(Exception e, int status) {
-    String reason = e instanceof IOException || e.getMessage() == null ? e.toString() : e.getMessage();
+    String reason =
+        e instanceof IOException || e.getMessage() == null ? e.toString() : e.getMessage();
     commandLine.getErr().println("bench-runner: " + reason.lines().findFirst().orElse(reason));
     return status;
   }

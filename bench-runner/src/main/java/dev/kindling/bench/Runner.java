@@ -54,7 +54,8 @@ final class Runner {
         bench.failures().forEach(failure -> failures.add(suite.name() + ": " + failure));
         if (!bench.measurements().isEmpty()) {
           progress("wrote " + describe(suite, bench, fleet, started, checkout).writeTo(folder));
-          tables.add(suite.name() + ": " + suite.question() + "\n" + Table.of(bench.measurements()));
+          tables.add(
+              suite.name() + ": " + suite.question() + "\n" + Table.of(bench.measurements()));
         }
         fleet.endSuite();
       }
@@ -86,7 +87,10 @@ final class Runner {
         suite.name(),
         suite.question(),
         suite.method(),
-        "mvn -pl bench-runner exec:java -Dexec.args=\"" + suite.name() + options.asArguments() + '"',
+        "mvn -pl bench-runner exec:java -Dexec.args=\""
+            + suite.name()
+            + options.asArguments()
+            + '"',
         started.truncatedTo(SECONDS).toString(),
         Duration.between(started, Instant.now()).toSeconds(),
         options.reduced() || !bench.failures().isEmpty(),

@@ -20,7 +20,9 @@ import org.apache.spark.sql.types.DoubleType;
 
 /** An aggregate function without its argument: all that a task needs to know of it. */
 public sealed interface Aggregator extends Serializable {
-  /** Whether the function is one that {@link #of} takes. Each evaluates its first argument always. */
+  /**
+   * Whether the function is one that {@link #of} takes. Each evaluates its first argument always.
+   */
   static boolean supports(AggregateFunction function) {
     return function instanceof Count
         || function instanceof Min
@@ -36,7 +38,8 @@ public sealed interface Aggregator extends Serializable {
       case Min min -> new Comparing(min.dataType(), false);
       case Max max -> new Comparing(max.dataType(), true);
       case Sum sum ->
-          new Summing(sum.aggBufferAttributes().size() == 1 ? SUM_OR_NULL : SUM_AND_IS_EMPTY, step(sum));
+          new Summing(
+              sum.aggBufferAttributes().size() == 1 ? SUM_OR_NULL : SUM_AND_IS_EMPTY, step(sum));
       case Average average -> new Summing(SUM_AND_COUNT, step(average));
       default -> throw new IllegalArgumentException("no aggregator for " + function.prettyName());
     };

@@ -1,4 +1,6 @@
-/** Ungrouped aggregates over blocks. Their buffers are those that Spark's final aggregate merges. */
+/**
+ * Ungrouped aggregates over blocks. Their buffers are those that Spark's final aggregate merges.
+ */
 @NullMarked
 package dev.kindling.aggregate;
 

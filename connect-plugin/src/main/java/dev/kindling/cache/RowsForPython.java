@@ -34,7 +34,8 @@ public final class RowsForPython extends ColumnarRule {
     if (plan instanceof ArrowEvalPythonExec python
         && python.supportsColumnar()
         && python.child().exists(RowsForPython::scansCache)) {
-      SparkPlan rows = new ProjectExec(Scala.seq(Scala.list(python.child().output())), python.child());
+      SparkPlan rows =
+          new ProjectExec(Scala.seq(Scala.list(python.child().output())), python.child());
       return python.withNewChildren(Scala.seq(List.of(rows)));
     }
     return plan;

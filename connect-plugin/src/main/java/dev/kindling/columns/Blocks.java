@@ -14,7 +14,9 @@ import org.apache.spark.sql.vectorized.ColumnVector;
 public final class Blocks {
   private Blocks() {}
 
-  /** As {@link BlockSource#read}, for any vector. Of a type with no lane it reads only the nulls. */
+  /**
+   * As {@link BlockSource#read}, for any vector. Of a type with no lane it reads only the nulls.
+   */
   public static void read(ColumnVector vector, int from, int rows, Column into) {
     if (Lanes.of(vector.dataType()) == null) {
       readValidity(vector, from, rows, into.valid());
@@ -111,7 +113,8 @@ public final class Blocks {
     }
   }
 
-  private static void readLongs(ColumnVector vector, int from, int rows, long[] valid, long[] into) {
+  private static void readLongs(
+      ColumnVector vector, int from, int rows, long[] valid, long[] into) {
     boolean dense = !vector.hasNull();
     for (int row = 0; row < rows; row++) {
       into[row] = dense || Bits.get(valid, row) ? vector.getLong(from + row) : 0;

@@ -38,8 +38,7 @@ final class Reports {
     try (var _ = QueryMode.enter(Survey.of(input).mode())) {
       // A planner with no execution, or the input's observations would count as this query's.
       LogicalPlan logical =
-          new SparkConnectPlanner(planner.sessionHolder(), Option.empty())
-              .transformRelation(input);
+          new SparkConnectPlanner(planner.sessionHolder(), Option.empty()).transformRelation(input);
       // Planning in require mode would throw at the very declines that are asked for.
       if (Settings.mode(state.conf()) == Mode.REQUIRE) {
         QueryMode.set(Mode.AUTO);

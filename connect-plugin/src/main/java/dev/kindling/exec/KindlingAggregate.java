@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.immutable.IndexedSeq;
 
-/** A filter and an ungrouped partial aggregate: from columns to one row of buffers for each task. */
+/**
+ * A filter and an ungrouped partial aggregate: from columns to one row of buffers for each task.
+ */
 public final class KindlingAggregate extends KindlingExec {
   private static final long serialVersionUID = 1;
 
@@ -71,7 +73,9 @@ public final class KindlingAggregate extends KindlingExec {
     AggregateTask task =
         new AggregateTask(
             work.kernel(), work.aggregators(), work.arguments(), output().size(), counters());
-    return child().executeColumnar().mapPartitionsInternal(task, false, Scala.tag(InternalRow.class));
+    return child()
+        .executeColumnar()
+        .mapPartitionsInternal(task, false, Scala.tag(InternalRow.class));
   }
 
   @Override

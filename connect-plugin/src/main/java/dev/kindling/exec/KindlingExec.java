@@ -121,7 +121,8 @@ public abstract class KindlingExec extends SparkPlan {
   @Override
   public final String argString(int maxFields) {
     List<? extends Expression> all = work.shown();
-    String first = all.stream().limit(maxFields).map(Object::toString).collect(Collectors.joining(", "));
+    String first =
+        all.stream().limit(maxFields).map(Object::toString).collect(Collectors.joining(", "));
     String more = all.size() > maxFields ? ", ... " + (all.size() - maxFields) + " more" : "";
     String filter = work.condition() == null ? "" : ", where " + work.condition();
     return "shape=" + hash() + ", [" + first + more + "]" + filter;

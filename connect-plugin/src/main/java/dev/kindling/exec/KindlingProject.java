@@ -97,7 +97,9 @@ public final class KindlingProject extends KindlingExec {
     }
     List<String> names = new ArrayList<>();
     for (Attribute column : Scala.list(output())) {
-      names.add((Lanes.of(column.dataType()) == null ? SelectedVector.class : LaneVector.class).getName());
+      names.add(
+          (Lanes.of(column.dataType()) == null ? SelectedVector.class : LaneVector.class)
+              .getName());
     }
     return Option.apply(Scala.seq(names));
   }
@@ -105,7 +107,9 @@ public final class KindlingProject extends KindlingExec {
   @Override
   public RDD<ColumnarBatch> doExecuteColumnar() {
     Task task = new Task(work.kernel(), work.origins(), counters());
-    return child().executeColumnar().mapPartitionsInternal(task, false, Scala.tag(ColumnarBatch.class));
+    return child()
+        .executeColumnar()
+        .mapPartitionsInternal(task, false, Scala.tag(ColumnarBatch.class));
   }
 
   /** Where it does not, Spark plans its own reader above. */

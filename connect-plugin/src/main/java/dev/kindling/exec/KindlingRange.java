@@ -39,7 +39,8 @@ public final class KindlingRange extends SparkPlan {
       return false;
     }
     long rows = Math.min(1000, Math.ceilDiv(range.numElements().toLong(), range.numSlices()));
-    return BigInteger.valueOf(rows).multiply(BigInteger.valueOf(range.step())).bitLength() < Long.SIZE;
+    return BigInteger.valueOf(rows).multiply(BigInteger.valueOf(range.step())).bitLength()
+        < Long.SIZE;
   }
 
   public RangeExec asSpark() {
@@ -94,7 +95,9 @@ public final class KindlingRange extends SparkPlan {
     return sparkContext()
         .parallelize(Scala.seq(slices), slices.size(), Scala.tag(Slice.class))
         .mapPartitionsInternal(
-            new Task(range.step(), longMetric("numOutputRows")), false, Scala.tag(ColumnarBatch.class));
+            new Task(range.step(), longMetric("numOutputRows")),
+            false,
+            Scala.tag(ColumnarBatch.class));
   }
 
   @Override

@@ -119,7 +119,8 @@ final class ProjectedBatches extends AbstractIterator<ColumnarBatch> {
     for (int i = 0; i < vectors.length; i++) {
       if (vectors[i] instanceof LaneVector vector) {
         switch (origins.get(i)) {
-          case Origin.Computed computed -> vector.show(runner.outputs().get(computed.output()), selection);
+          case Origin.Computed computed ->
+              vector.show(runner.outputs().get(computed.output()), selection);
           case Origin.Passed _ -> vector.copy(passed[i]);
         }
       }

@@ -88,7 +88,9 @@ final class SparkTier {
       var _ = outputs.apply(input);
     } catch (RuntimeException e) {
       // Throws instead, if an output that Spark computes would have failed earlier in this row.
-      var _ = MutableProjection.create(Scala.seq(kernel.whole()), Scala.seq(kernel.input())).apply(input);
+      var _ =
+          MutableProjection.create(Scala.seq(kernel.whole()), Scala.seq(kernel.input()))
+              .apply(input);
       throw e;
     }
   }

@@ -65,7 +65,8 @@ public final class DriverAggregate extends SparkPlan {
   private List<InternalRow> collect(SparkPlan partial) {
     int width = partial.output().size();
     List<InternalRow> rows = new ArrayList<>();
-    Object results = sparkContext().runJob(partial.execute(), new Bytes(), Scala.tag(byte[][].class));
+    Object results =
+        sparkContext().runJob(partial.execute(), new Bytes(), Scala.tag(byte[][].class));
     for (byte[][] partition : (byte[][][]) results) {
       for (byte[] bytes : partition) {
         UnsafeRow row = new UnsafeRow(width);

@@ -74,7 +74,9 @@ final class Merge {
 
   private static List<Expression> bind(List<Expression> expressions, List<Attribute> input) {
     var attributes = package$.MODULE$.AttributeSeq(Scala.seq(input));
-    return expressions.stream().map(e -> BindReferences.bindReference(e, attributes, false)).toList();
+    return expressions.stream()
+        .map(e -> BindReferences.bindReference(e, attributes, false))
+        .toList();
   }
 
   private static InternalRow evaluate(List<Expression> expressions, InternalRow input) {

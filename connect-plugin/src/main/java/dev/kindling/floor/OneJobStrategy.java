@@ -75,8 +75,7 @@ public final class OneJobStrategy extends SparkStrategy {
       case Filter filter -> readsOneTable(filter);
       case LogicalQueryStage _ -> false;
       case LogicalPlan table ->
-          table instanceof LeafNode
-              && table.stats().sizeInBytes().doubleValue() <= MAX_TABLE_BYTES;
+          table instanceof LeafNode && table.stats().sizeInBytes().doubleValue() <= MAX_TABLE_BYTES;
     };
   }
 
@@ -109,7 +108,10 @@ public final class OneJobStrategy extends SparkStrategy {
   private static boolean runsAnywhere(Expression result) {
     return result.deterministic()
         && !result.exists(
-            e -> !isSparks(e) || e instanceof UserDefinedExpression || e instanceof NonSQLExpression);
+            e ->
+                !isSparks(e)
+                    || e instanceof UserDefinedExpression
+                    || e instanceof NonSQLExpression);
   }
 
   private static boolean isSparks(Expression expression) {

@@ -33,7 +33,9 @@ import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
-/** Moves a partial aggregate to kernels: whole if it can, and else the arguments of its functions. */
+/**
+ * Moves a partial aggregate to kernels: whole if it can, and else the arguments of its functions.
+ */
 final class Aggregates {
   private static final Literal NULL = new Literal(null, DataTypes.BooleanType);
 
@@ -46,7 +48,9 @@ final class Aggregates {
       return false;
     }
     SparkPlan below = aggregate.child();
-    while (below instanceof FilterExec || below instanceof ProjectExec || below instanceof KindlingProject) {
+    while (below instanceof FilterExec
+        || below instanceof ProjectExec
+        || below instanceof KindlingProject) {
       below = below.children().head();
     }
     return below.children().isEmpty()
@@ -130,17 +134,20 @@ final class Aggregates {
     return new If(Literal.TrueLiteral(), result, none);
   }
 
-  private static boolean testsInTurn(HashAggregateExec aggregate, FilterExec filter, Policy policy) {
+  private static boolean testsInTurn(
+      HashAggregateExec aggregate, FilterExec filter, Policy policy) {
     return Conjuncts.areTestedInTurn(filter, policy.conf())
         && !WholeStageCodegenExec.isTooManyFields(policy.conf(), aggregate.schema());
   }
 
   /** Spark computes what the updates of its buffers share before it tests any {@code FILTER}. */
-  private static List<Expression> sharing(List<AggregateExpression> calls, List<Expression> arguments) {
+  private static List<Expression> sharing(
+      List<AggregateExpression> calls, List<Expression> arguments) {
     List<Expression> roots = new ArrayList<>(arguments);
     for (AggregateExpression call : calls) {
       if (call.filter().isDefined()) {
-        roots.addAll(Scala.list(((DeclarativeAggregate) call.aggregateFunction()).updateExpressions()));
+        roots.addAll(
+            Scala.list(((DeclarativeAggregate) call.aggregateFunction()).updateExpressions()));
       }
     }
     return roots;
@@ -170,7 +177,9 @@ final class Aggregates {
     for (AggregateExpression call : Scala.list(aggregate.aggregateExpressions())) {
       AggregateFunction function = call.aggregateFunction();
       boolean plain =
-          Aggregator.supports(function) && call.filter().isEmpty() && function.children().size() == 1;
+          Aggregator.supports(function)
+              && call.filter().isEmpty()
+              && function.children().size() == 1;
       Expression argument = plain ? value(function) : null;
       AggregateExpression rewritten = call;
       if (argument != null && argument.equals(function.children().head())) {

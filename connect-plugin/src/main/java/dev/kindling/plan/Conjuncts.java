@@ -34,7 +34,8 @@ final class Conjuncts {
     List<Expression> nullTests = new ArrayList<>();
     List<Expression> others = new ArrayList<>();
     for (Expression conjunct : Scala.list(filter.splitConjunctivePredicates(filter.condition()))) {
-      boolean nullTest = conjunct instanceof IsNotNull test && filter.isNullIntolerant(test.child());
+      boolean nullTest =
+          conjunct instanceof IsNotNull test && filter.isNullIntolerant(test.child());
       (nullTest ? nullTests : others).add(conjunct);
     }
     Set<ExprId> untested = new HashSet<>();
@@ -67,7 +68,8 @@ final class Conjuncts {
     return !conjunct.exists(
         node ->
             switch (node) {
-              case Attribute _, Literal _, BinaryComparison _, In _, InSet _, StringPredicate _ -> false;
+              case Attribute _, Literal _, BinaryComparison _, In _, InSet _, StringPredicate _ ->
+                  false;
               case And _, Or _, Not _, IsNull _, IsNotNull _, ScalarSubquery _ -> false;
               default -> true;
             });

@@ -104,7 +104,9 @@ final class Draft {
   /** The operator for entries that are input columns, or aliases that were added or renamed. */
   KindlingProject project(List<? extends NamedExpression> entries) {
     List<NamedExpression> unmarked =
-        entries.stream().map(entry -> (NamedExpression) policy.unmarked((Expression) entry)).toList();
+        entries.stream()
+            .map(entry -> (NamedExpression) policy.unmarked((Expression) entry))
+            .toList();
     List<Origin> from = entries.stream().map(this::origin).toList();
     return new KindlingProject(
         new KindlingProject.Projecting(build(), feed.condition(), unmarked, from), feed.source());

@@ -18,9 +18,10 @@ import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 
 /**
- * Which outputs of an operator Spark evaluates for every row. Within one stage of generated code, it
- * evaluates a projection's entry only where the value is first used: perhaps in one branch, perhaps
- * after a join has dropped the row. A kernel may raise only for an entry that is always evaluated.
+ * Which outputs of an operator Spark evaluates for every row. Within one stage of generated code,
+ * it evaluates a projection's entry only where the value is first used: perhaps in one branch,
+ * perhaps after a join has dropped the row. A kernel may raise only for an entry that is always
+ * evaluated.
  */
 final class Eagerness {
   static final Predicate<Attribute> ALL = _ -> true;
@@ -41,7 +42,8 @@ final class Eagerness {
     };
   }
 
-  private static boolean isPassedOn(Attribute column, ProjectExec project, Predicate<Attribute> own) {
+  private static boolean isPassedOn(
+      Attribute column, ProjectExec project, Predicate<Attribute> own) {
     for (NamedExpression entry : Scala.list(project.projectList())) {
       // An alias, like any one-argument function, evaluates its argument whenever it is evaluated.
       Object value = entry;

@@ -58,7 +58,11 @@ final class Filters {
   }
 
   private static Planned finish(
-      FilterExec filter, Feed filtered, List<Expression> taken, List<Decline> declines, Policy policy) {
+      FilterExec filter,
+      Feed filtered,
+      List<Expression> taken,
+      List<Decline> declines,
+      Policy policy) {
     Draft draft = new Draft(filtered, policy);
     // The taken null tests make some columns not nullable.
     FilterExec takenPart =
@@ -85,7 +89,8 @@ final class Filters {
     for (Feed.Gate check : Shared.raising(sharing, draft, policy)) {
       for (int i = 0; i < gates.size(); i++) {
         Expression conjunct = gates.get(i).expression();
-        if (!(conjunct instanceof IsNotNull) && conjunct.exists(check.expression()::semanticEquals)) {
+        if (!(conjunct instanceof IsNotNull)
+            && conjunct.exists(check.expression()::semanticEquals)) {
           gates.add(i, check);
           break;
         }

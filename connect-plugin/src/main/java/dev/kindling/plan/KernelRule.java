@@ -55,7 +55,8 @@ public final class KernelRule extends Rule<SparkPlan> {
     boolean strict = marked || mode == Mode.REQUIRE;
     SparkPlan rewritten;
     try {
-      rewritten = new Planner(new Policy(conf(), pinned, marked, strict || pinned != null)).rewrite(plan);
+      rewritten =
+          new Planner(new Policy(conf(), pinned, marked, strict || pinned != null)).rewrite(plan);
     } catch (RuntimeException | LinkageError e) {
       if (strict) {
         throw e;
@@ -72,12 +73,15 @@ public final class KernelRule extends Rule<SparkPlan> {
     return rewritten;
   }
 
-  /** A mark is left wherever Spark would evaluate it, except that scans ignore their own filters. */
+  /**
+   * A mark is left wherever Spark would evaluate it, except that scans ignore their own filters.
+   */
   private static void refuseMarks(SparkPlan plan) {
     if (plan.children().isEmpty()) {
       return;
     }
-    if (OnKernel.isIn(plan) && !(plan instanceof BaseAggregateExec aggregate && onlyMerges(aggregate))) {
+    if (OnKernel.isIn(plan)
+        && !(plan instanceof BaseAggregateExec aggregate && onlyMerges(aggregate))) {
       List<String> reasons =
           Decline.of(plan).stream()
               .filter(decline -> decline.expression().exists(OnKernel.class::isInstance))
@@ -85,20 +89,29 @@ public final class KernelRule extends Rule<SparkPlan> {
               .distinct()
               .toList();
       throw OnKernel.refusal(
-          reasons.isEmpty() ? "no kernel runs inside " + plan.nodeName() : String.join("; ", reasons));
+          reasons.isEmpty()
+              ? "no kernel runs inside " + plan.nodeName()
+              : String.join("; ", reasons));
     }
     Scala.list(plan.children()).forEach(KernelRule::refuseMarks);
   }
 
   /** Such an aggregate names its functions' arguments, and never evaluates them. */
   private static boolean onlyMerges(BaseAggregateExec aggregate) {
-    return aggregate.aggregateExpressions().forall(e -> !(e.mode() instanceof Partial$ || e.mode() instanceof Complete$))
-        && !aggregate.resultExpressions().exists(e -> ((Expression) e).exists(OnKernel.class::isInstance));
+    return aggregate
+            .aggregateExpressions()
+            .forall(e -> !(e.mode() instanceof Partial$ || e.mode() instanceof Complete$))
+        && !aggregate
+            .resultExpressions()
+            .exists(e -> ((Expression) e).exists(OnKernel.class::isInstance));
   }
 
   private static void refuseDeclines(SparkPlan plan) {
     List<String> declines =
-        PlanReport.of(plan).stream().filter(entry -> entry.reason() != null).map(PlanReport.Entry::line).toList();
+        PlanReport.of(plan).stream()
+            .filter(entry -> entry.reason() != null)
+            .map(PlanReport.Entry::line)
+            .toList();
     if (!declines.isEmpty()) {
       throw new UnsupportedOperationException(
           Settings.MODE + " is require, but Kindling declined:\n" + String.join("\n", declines));

@@ -24,8 +24,8 @@ import scala.collection.immutable.Seq;
 /**
  * Gives an {@link OnKernel} a projection of its own when it is the argument of a one-argument
  * function, which may have no kernel: {@code show()} turns every column into text. Such a function
- * always evaluates its argument, so the same rows raise the same errors. In {@code require}
- * mode it does the same for everything that {@code show()} displays.
+ * always evaluates its argument, so the same rows raise the same errors. In {@code require} mode it
+ * does the same for everything that {@code show()} displays.
  */
 public final class LiftMarks extends SparkStrategy {
   @Override

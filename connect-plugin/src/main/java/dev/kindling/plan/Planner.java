@@ -56,7 +56,9 @@ final class Planner {
   private Planned offer(SparkPlan plan, @Nullable Feed feed, Predicate<Attribute> eager) {
     return switch (plan) {
       case FilterExec filter ->
-          feed == null ? overRows(plan, List.of(filter.condition())) : Filters.plan(filter, feed, policy);
+          feed == null
+              ? overRows(plan, List.of(filter.condition()))
+              : Filters.plan(filter, feed, policy);
       case ProjectExec project ->
           feed == null
               ? overRows(plan, Projections.computing(project))
@@ -88,7 +90,8 @@ final class Planner {
     return switch (plan) {
       case KindlingRange range -> Links.copy(plan, range.asSpark());
       case KindlingExec own -> {
-        SparkPlan top = ((KindlingExec) own.withNewChildren(Scala.seq(List.of(undo(own.child()))))).asSpark();
+        SparkPlan top =
+            ((KindlingExec) own.withNewChildren(Scala.seq(List.of(undo(own.child()))))).asSpark();
         if (top.children().head() instanceof FilterExec filter) {
           Links.copy(own, filter);
         }

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param anyCost whether to take what would be no faster
  */
 record Policy(SQLConf conf, @Nullable Tier pinned, boolean marked, boolean anyCost) {
-  static final String TOO_CHEAP = "too cheap: reading the rows back would cost more than kernels save";
+  static final String TOO_CHEAP =
+      "too cheap: reading the rows back would cost more than kernels save";
 
   /** In nanoseconds a row, like the functions' costs; each column that is read back adds one. */
   private static final int COST_OF_ROWS = 3;

@@ -81,7 +81,8 @@ final class Projections {
     }
     KindlingProject operator = draft.project(withColumnsOf(left, taken));
     int gain = draft.gain(operator);
-    Feed whole = onlyPrunes ? feed : left.isEmpty() ? Feed.of(Links.copy(project, operator), gain) : null;
+    Feed whole =
+        onlyPrunes ? feed : left.isEmpty() ? Feed.of(Links.copy(project, operator), gain) : null;
     if (draft.isEmpty() || !policy.repaysRows(gain, operator)) {
       computing.removeAll(left);
       declines.addAll(Decline.all(computing, Policy.TOO_CHEAP));
@@ -90,7 +91,8 @@ final class Projections {
     Links.copy(project, operator);
     return left.isEmpty()
         ? new Planned(operator, whole)
-        : Planned.declined(Links.copy(project, new ProjectExec(Scala.seq(above), operator)), declines);
+        : Planned.declined(
+            Links.copy(project, new ProjectExec(Scala.seq(above), operator)), declines);
   }
 
   /** The entries, and after them the other columns that the expressions read. */

@@ -8,7 +8,9 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.python.ArrowEvalPythonExec;
 
-/** Gives rows to those of Spark's operators that would work otherwise if they were given columns. */
+/**
+ * Gives rows to those of Spark's operators that would work otherwise if they were given columns.
+ */
 final class RowReaders {
   private RowReaders() {}
 

@@ -22,7 +22,8 @@ final class Shared {
 
   /** The shared subexpressions that kernels can compute and that can raise, as checks. */
   static List<Feed.Gate> raising(List<? extends Expression> roots, Draft draft, Policy policy) {
-    if (!policy.conf().subexpressionEliminationEnabled() || roots.stream().noneMatch(Shared::skips)) {
+    if (!policy.conf().subexpressionEliminationEnabled()
+        || roots.stream().noneMatch(Shared::skips)) {
       return List.of();
     }
     var equivalents =

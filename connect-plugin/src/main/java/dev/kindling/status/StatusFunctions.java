@@ -37,7 +37,8 @@ public final class StatusFunctions {
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
       return plan.containsPattern(TreePattern.LOCAL_RELATION())
-          ? plan.transformUp(Scala.rule(node -> node instanceof StatusRelation status ? status.read() : node))
+          ? plan.transformUp(
+              Scala.rule(node -> node instanceof StatusRelation status ? status.read() : node))
           : plan;
     }
   }

@@ -34,7 +34,8 @@ enum StatusTable {
               .add("hits", LongType, false)
               .add("rows", LongType, false)
               .add("warm_up_ms", LongType, false);
-      case KINDLING_STATS -> new StructType().add("name", StringType, false).add("value", LongType, false);
+      case KINDLING_STATS ->
+          new StructType().add("name", StringType, false).add("value", LongType, false);
     };
   }
 

@@ -126,7 +126,9 @@ final class Arithmetic {
       Fallible ofInteger, Function ofDouble, UnaryExpression e, boolean fails, Translator in) {
     Term x = in.term(e.child());
     OnError onError = fails || e.dataType() instanceof YearMonthIntervalType ? RAISE : WRAP;
-    return x.lane() == Lane.DOUBLE ? apply(ofDouble, x) : exact(ofInteger, onError, e.dataType(), x);
+    return x.lane() == Lane.DOUBLE
+        ? apply(ofDouble, x)
+        : exact(ofInteger, onError, e.dataType(), x);
   }
 
   private static Term shift(Function function, BinaryExpression e, Translator in) {

@@ -58,7 +58,9 @@ public final class Casts {
       case LONG -> x;
       case BOOL -> widen(apply(Integers.FROM_BOOLEAN, x));
       case INT, DOUBLE ->
-          x instanceof Term.Literal(Lane _, long value) ? Term.of(value) : apply(Integers.TO_LONG, x);
+          x instanceof Term.Literal(Lane _, long value)
+              ? Term.of(value)
+              : apply(Integers.TO_LONG, x);
     };
   }
 

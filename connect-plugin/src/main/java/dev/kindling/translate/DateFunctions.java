@@ -65,7 +65,8 @@ final class DateFunctions {
       case DayOfYear e -> in.call(Dates.DAY_OF_YEAR, e);
       case WeekOfYear e -> in.call(Dates.WEEK_OF_YEAR, e);
       case YearOfWeek e -> in.call(Dates.YEAR_OF_WEEK, e);
-      case MakeDate e -> in.call(Dates.MAKE_DATE.on(e.failOnError() ? OnError.RAISE : OnError.NULL), e);
+      case MakeDate e ->
+          in.call(Dates.MAKE_DATE.on(e.failOnError() ? OnError.RAISE : OnError.NULL), e);
       case MakeYMInterval e -> in.call(Dates.MAKE_INTERVAL.raising(), e);
       case UnixDate e -> in.term(e.child());
       case DateFromUnixDate e -> in.term(e.child());

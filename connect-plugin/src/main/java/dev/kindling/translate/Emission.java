@@ -56,7 +56,9 @@ public record Emission(
         shape.toString(),
         hash,
         literals(bound),
-        emitted.methods().stream().map(method -> new Method(method.name(), method.bytes())).toList(),
+        emitted.methods().stream()
+            .map(method -> new Method(method.name(), method.bytes()))
+            .toList(),
         declined,
         Map.of(emitted.name(), emitted.bytes()));
   }

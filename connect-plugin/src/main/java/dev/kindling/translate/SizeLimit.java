@@ -41,6 +41,10 @@ final class SizeLimit {
 
   private static Unsupported tooBig(String size) {
     return new Unsupported(
-        "too big for one method: " + size + ", and the limit is " + Emitter.FORMAT_LIMIT + " bytes");
+        "too big for one method: "
+            + size
+            + ", and the limit is "
+            + Emitter.FORMAT_LIMIT
+            + " bytes");
   }
 }

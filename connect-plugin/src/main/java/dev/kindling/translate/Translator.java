@@ -76,7 +76,8 @@ public final class Translator {
     // A vector of a user-defined type is one of the type that stores it.
     DataType stored =
         column.dataType() instanceof UserDefinedType<?> udt ? udt.sqlType() : column.dataType();
-    return new Term.Column(Objects.requireNonNullElse(Lanes.of(stored), Lane.BOOL), position(column));
+    return new Term.Column(
+        Objects.requireNonNullElse(Lanes.of(stored), Lane.BOOL), position(column));
   }
 
   /** The function of the expression's own children, in their order. */

@@ -60,7 +60,8 @@ final class CacheBenchmark {
     System.out.printf("%s: %d bytes%n", table, stored.memSize() + stored.diskSize());
     for (String projection : projections) {
       Runnable read =
-          () -> spark.table("t").selectExpr(projection).write().format("noop").mode("append").save();
+          () ->
+              spark.table("t").selectExpr(projection).write().format("noop").mode("append").save();
       System.out.printf("%s: SELECT %s %d ms%n", table, projection, medianMillis(5, read));
     }
     if (table.equals("days") && spark.conf().get(SERIALIZER).equals(KINDLING)) {
@@ -97,7 +98,8 @@ final class CacheBenchmark {
   private static long taskCpuNanos() {
     return Thread.getAllStackTraces().keySet().stream()
         .filter(thread -> thread.getName().startsWith("Executor task"))
-        .mapToLong(thread -> ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.threadId()))
+        .mapToLong(
+            thread -> ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.threadId()))
         .sum();
   }
 

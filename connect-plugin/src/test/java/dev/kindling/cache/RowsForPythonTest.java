@@ -23,7 +23,10 @@ class RowsForPythonTest {
     for (SparkPlan source : List.of(scan, new TableCacheQueryStageExec(0, scan))) {
       SparkPlan python =
           new ArrowEvalPythonExec(
-              Scala.seq(List.of()), Scala.seq(List.of()), source, PythonEvalType.SQL_SCALAR_PANDAS_UDF());
+              Scala.seq(List.of()),
+              Scala.seq(List.of()),
+              source,
+              PythonEvalType.SQL_SCALAR_PANDAS_UDF());
       assertThat(python.supportsColumnar()).isTrue();
 
       SparkPlan planned = transitions.apply(python);

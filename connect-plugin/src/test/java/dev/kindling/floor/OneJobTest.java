@@ -2,8 +2,8 @@ package dev.kindling.floor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Answer;
+import dev.kindling.testing.LocalSpark;
 import org.apache.spark.metrics.source.CodegenMetrics;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.classic.SparkSession;

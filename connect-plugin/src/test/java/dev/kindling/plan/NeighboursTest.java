@@ -30,7 +30,8 @@ class NeighboursTest {
   @Test
   void aUnionStillMergesItsChildrensPartitions() {
     SparkSession session = LocalSpark.session(FUSED);
-    Dataset<Row> table = session.sql("SELECT id, cast(id AS string) AS s FROM range(0, 60, 1, 1)").cache();
+    Dataset<Row> table =
+        session.sql("SELECT id, cast(id AS string) AS s FROM range(0, 60, 1, 1)").cache();
     table.createOrReplaceTempView("single");
     try {
       Dataset<Row> counts =
@@ -48,10 +49,12 @@ class NeighboursTest {
   @Test
   void anArrowFunctionReadsRowsAsItDoesAboveSparksFilter() {
     SparkSession session = Edge.session(Source.PARQUET, FUSED);
-    var code = new SimplePythonFunction(new byte[0], Map.of(), List.of(), "python", "3", List.of(), null);
+    var code =
+        new SimplePythonFunction(new byte[0], Map.of(), List.of(), "python", "3", List.of(), null);
     int arrow = PythonEvalType.SQL_SCALAR_PANDAS_UDF();
     ((UDFRegistration) session.udf())
-        .registerPython("f", new UserDefinedPythonFunction("f", code, DataTypes.LongType, arrow, true));
+        .registerPython(
+            "f", new UserDefinedPythonFunction("f", code, DataTypes.LongType, arrow, true));
 
     SparkPlan plan = plan(session.sql("SELECT f(id) FROM edge WHERE k % 2 = 0"));
 
@@ -63,9 +66,13 @@ class NeighboursTest {
   void aUserDefinedTypeThatIsStoredAsAnIntegerCanBeTestedForNull(@TempDir Path folder) {
     String files = folder.resolve("codes").toString();
     SparkSession session = LocalSpark.session(FUSED);
-    session.sql("SELECT nullif(cast(id % 3 AS int), 0) AS code FROM range(0, 9, 1, 1)").write().parquet(files);
+    session
+        .sql("SELECT nullif(cast(id % 3 AS int), 0) AS code FROM range(0, 9, 1, 1)")
+        .write()
+        .parquet(files);
     StructType schema =
-        new StructType().add("code", new PythonUserDefinedType(DataTypes.IntegerType, "codes.Code", ""));
+        new StructType()
+            .add("code", new PythonUserDefinedType(DataTypes.IntegerType, "codes.Code", ""));
 
     Dataset<Row> count = session.read().schema(schema).parquet(files).selectExpr("count(code)");
 

@@ -49,8 +49,10 @@ class PlanningTest {
   void constantsAndColumnsStayOutOfTheShape() {
     String hash = operators(auto, "SELECT date_add(d, 7), year(d) FROM edge").getFirst().hash();
 
-    assertThat(operators(auto, "SELECT date_add(e, 30), year(e) FROM edge").getFirst().hash()).isEqualTo(hash);
-    assertThat(operators(auto, "SELECT date_add(e, 30), year(d) FROM edge").getFirst().hash()).isNotEqualTo(hash);
+    assertThat(operators(auto, "SELECT date_add(e, 30), year(e) FROM edge").getFirst().hash())
+        .isEqualTo(hash);
+    assertThat(operators(auto, "SELECT date_add(e, 30), year(d) FROM edge").getFirst().hash())
+        .isNotEqualTo(hash);
   }
 
   @Test
@@ -68,7 +70,8 @@ class PlanningTest {
             + " JOIN range(1, 9) o ON t.k = o.id";
 
     assertThat(report(auto, sql))
-        .anySatisfy(entry -> assertThat(entry.shape()).contains("week_of_year").doesNotContain("quotient"))
+        .anySatisfy(
+            entry -> assertThat(entry.shape()).contains("week_of_year").doesNotContain("quotient"))
         .anySatisfy(entry -> assertThat(entry.reason()).contains("puts it off"));
   }
 
@@ -78,7 +81,8 @@ class PlanningTest {
         IntStream.range(0, 120)
             .mapToObj(n -> "add_months(date_add(d, " + n + "), k)")
             .collect(Collectors.joining(", ", "greatest(", ")"));
-    String sql = "SELECT max(" + huge + "), max(weekofyear(d)) FROM edge WHERE id BETWEEN 4096 AND 4200";
+    String sql =
+        "SELECT max(" + huge + "), max(weekofyear(d)) FROM edge WHERE id BETWEEN 4096 AND 4200";
 
     assertThat(report(auto, sql))
         .anySatisfy(entry -> assertThat(entry.shape()).contains("week_of_year"))
@@ -90,16 +94,20 @@ class PlanningTest {
   void requireFailsWithTheReasons() {
     SparkSession strict = Edge.session(Source.PARQUET, "spark.kindling.mode=require");
 
-    assertThatThrownBy(() -> strict.sql("SELECT upper(s), k + 1 FROM edge WHERE p > 1").collectAsList())
+    assertThatThrownBy(
+            () -> strict.sql("SELECT upper(s), k + 1 FROM edge WHERE p > 1").collectAsList())
         .hasMessageContaining("spark.kindling.mode is require")
         .hasMessageContaining("kernels do not compute on decimal");
-    assertThat(strict.sql("SELECT 'a', k + 1 FROM edge WHERE id = 3 ORDER BY 2").collectAsList()).hasSize(1);
+    assertThat(strict.sql("SELECT 'a', k + 1 FROM edge WHERE id = 3 ORDER BY 2").collectAsList())
+        .hasSize(1);
   }
 
   @Test
   void requireLetsShowDisplayWhatKernelsComputed() {
     SparkSession strict = Edge.session(Source.PARQUET, "spark.kindling.mode=require");
-    var frame = (org.apache.spark.sql.classic.Dataset<Row>) strict.sql("SELECT id * 1234, s FROM edge WHERE id = 3");
+    var frame =
+        (org.apache.spark.sql.classic.Dataset<Row>)
+            strict.sql("SELECT id * 1234, s FROM edge WHERE id = 3");
 
     assertThat(frame.showString(20, 20, false)).contains("3702");
   }
@@ -144,7 +152,8 @@ class PlanningTest {
     assertThat(stats(auto)).containsKey("janino_classes");
     for (Tier tier : Tier.values()) {
       SparkSession session = Edge.session(Source.CACHE, "spark.kindling.tier=" + tier);
-      String sql = "SELECT count(*), max(add_months(d, %d)) FROM edge WHERE id >= 4096 AND k %% %d = 1";
+      String sql =
+          "SELECT count(*), max(add_months(d, %d)) FROM edge WHERE id >= 4096 AND k %% %d = 1";
       session.sql(sql.formatted(1, 2)).collectAsList();
       Map<String, Long> before = stats(session);
       for (int n = 3; n < 6; n++) {
@@ -164,7 +173,10 @@ class PlanningTest {
   void theShapeTableShowsNoConstantAndNoNameAndStaysCurrent() {
     SparkSession session = Edge.session(Source.CACHE, FUSED);
     String sql = "SELECT max(secret ^ 987654) FROM (SELECT k AS secret FROM edge)";
-    Dataset<Row> mine = session.sql("SELECT * FROM kindling_shapes()").where("hash = '" + operators(session, sql).getFirst().hash() + "'");
+    Dataset<Row> mine =
+        session
+            .sql("SELECT * FROM kindling_shapes()")
+            .where("hash = '" + operators(session, sql).getFirst().hash() + "'");
     mine.createOrReplaceTempView("mine");
     session.sql(sql).collectAsList();
     long hits = session.table("mine").first().<Long>getAs("hits");
@@ -172,7 +184,10 @@ class PlanningTest {
 
     Row row = session.table("mine").first();
     assertThat(row.<Long>getAs("hits")).isGreaterThan(hits);
-    assertThat(row.toString()).contains("bit_xor").doesNotContain("987654").doesNotContain("secret");
+    assertThat(row.toString())
+        .contains("bit_xor")
+        .doesNotContain("987654")
+        .doesNotContain("secret");
   }
 
   private static Map<String, Long> stats(SparkSession session) {

@@ -27,7 +27,9 @@ class RealValuesTest {
         FROM (SELECT * FROM t WHERE x > 1.5D AND text < 'a' LIMIT 9) JOIN range(5, 50) ON id = l + 3
         """;
     String plan = explain(Fixture.slotted(ADAPTIVE + false), query);
-    assertThat(plan).contains("(i + 42)").isEqualTo(explain(Fixture.stock(ADAPTIVE + false), query));
+    assertThat(plan)
+        .contains("(i + 42)")
+        .isEqualTo(explain(Fixture.stock(ADAPTIVE + false), query));
   }
 
   @ParameterizedTest
@@ -128,7 +130,8 @@ class RealValuesTest {
         .contains("GreaterThan(i,40)");
 
     // Dynamic pruning works only if it finds the join's broadcast again.
-    String join = "SELECT /*+ BROADCAST(t) */ p.i FROM " + table + " p JOIN t ON p.g = t.i + 1 AND t.l < 2";
+    String join =
+        "SELECT /*+ BROADCAST(t) */ p.i FROM " + table + " p JOIN t ON p.g = t.i + 1 AND t.l < 2";
     for (boolean adaptive : List.of(true, false)) {
       assertThat(checkedPlan(Fixture.slotted(ADAPTIVE + adaptive), join))
           .contains("IN dynamicpruning", "ReusedExchange");

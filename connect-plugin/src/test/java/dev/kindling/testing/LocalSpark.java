@@ -30,7 +30,9 @@ public final class LocalSpark {
     return session;
   }
 
-  /** A new session on Spark's own plans and code: the oracle, as long as it reads no cached table. */
+  /**
+   * A new session on Spark's own plans and code: the oracle, as long as it reads no cached table.
+   */
   public static SparkSession stock(String... settings) {
     SparkSession session = session(settings);
     session.conf().set("spark.kindling.mode", "off");

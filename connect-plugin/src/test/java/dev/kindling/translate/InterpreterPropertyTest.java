@@ -29,7 +29,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Kernels against Spark's interpreter, on seeded random trees and rows. */
 class InterpreterPropertyTest {
   private static final int TREES = Integer.getInteger("kindling.trees", 250);
-  private static final List<Integer> LENGTHS = List.of(1, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 63, 64, 65, 130);
+  private static final List<Integer> LENGTHS =
+      List.of(1, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 63, 64, 65, 130);
 
   private enum Nulls {
     NONE,
@@ -57,20 +58,36 @@ class InterpreterPropertyTest {
         Expression expression = generator.of(generator.pick(RandomExpressions.TYPES), 1 + tree % 3);
         Translation translation = new Translator(COLUMNS).translate(expression);
         assertThat(translation).as("%s", expression).isInstanceOf(Translation.Taken.class);
-        BoundShape bound = new ShapeBuilder().output(((Translation.Taken) translation).term()).build();
+        BoundShape bound =
+            new ShapeBuilder().output(((Translation.Taken) translation).term()).build();
         Evaluator evaluator = engine.evaluator(bound, Tier.FUSED);
         for (boolean corners : List.of(false, true)) {
-          check("seed " + seed + ": " + expression, expression, bound, evaluator, rows(generator, random, corners));
+          check(
+              "seed " + seed + ": " + expression,
+              expression,
+              bound,
+              evaluator,
+              rows(generator, random, corners));
         }
       }
     }
-    assertThat(leftToSpark).as("rows that kernels flagged and Spark computes").isLessThan(checked / 20);
+    assertThat(leftToSpark)
+        .as("rows that kernels flagged and Spark computes")
+        .isLessThan(checked / 20);
   }
 
   private void check(
-      String what, Expression expression, BoundShape bound, Evaluator evaluator, List<InternalRow> rows) {
+      String what,
+      Expression expression,
+      BoundShape bound,
+      Evaluator evaluator,
+      List<InternalRow> rows) {
     Expression oracle =
-        BindReferences.bindReference(expression, org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(Scala.seq(COLUMNS)), false);
+        BindReferences.bindReference(
+            expression,
+            org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(
+                Scala.seq(COLUMNS)),
+            false);
     List<InternalRow> raising = new ArrayList<>();
     List<InternalRow> sound = new ArrayList<>();
     rows.forEach(row -> (eval(oracle, row) instanceof Raised ? raising : sound).add(row));
@@ -86,9 +103,16 @@ class InterpreterPropertyTest {
     }
   }
 
-  /** A kernel may flag a block that Spark can evaluate; the rows that cause it are then set aside. */
+  /**
+   * A kernel may flag a block that Spark can evaluate; the rows that cause it are then set aside.
+   */
   private void agree(
-      String what, Expression oracle, BoundShape bound, Evaluator evaluator, Tier tier, List<InternalRow> rows) {
+      String what,
+      Expression oracle,
+      BoundShape bound,
+      Evaluator evaluator,
+      Tier tier,
+      List<InternalRow> rows) {
     Frame frame = run(bound, evaluator, tier, rows);
     if (frame != null) {
       for (int i = 0; i < rows.size(); i++, checked++) {
@@ -107,7 +131,8 @@ class InterpreterPropertyTest {
     }
   }
 
-  private static Frame run(BoundShape bound, Evaluator evaluator, Tier tier, List<InternalRow> rows) {
+  private static Frame run(
+      BoundShape bound, Evaluator evaluator, Tier tier, List<InternalRow> rows) {
     for (int input = 0; input < bound.sources().size(); input++) {
       int source = bound.sources().get(input);
       Column column = evaluator.inputs().get(input);
@@ -143,13 +168,16 @@ class InterpreterPropertyTest {
   private static Object eval(Expression expression, InternalRow row) {
     try {
       Object value = expression.eval(row);
-      return value instanceof Byte || value instanceof Short ? (Object) ((Number) value).intValue() : value;
+      return value instanceof Byte || value instanceof Short
+          ? (Object) ((Number) value).intValue()
+          : value;
     } catch (Exception _) {
       return new Raised();
     }
   }
 
-  private static List<InternalRow> rows(RandomExpressions generator, RandomGenerator random, boolean corners) {
+  private static List<InternalRow> rows(
+      RandomExpressions generator, RandomGenerator random, boolean corners) {
     int length = generator.pick(LENGTHS);
     Object[][] values = new Object[length][COLUMNS.size()];
     for (int column = 0; column < COLUMNS.size(); column++) {
@@ -165,7 +193,8 @@ class InterpreterPropertyTest {
               case FEW -> random.nextInt(8) == 0;
               case MOST -> random.nextInt(4) != 0;
             };
-        values[row][column] = isNull ? null : generator.value(COLUMNS.get(column).dataType(), corners);
+        values[row][column] =
+            isNull ? null : generator.value(COLUMNS.get(column).dataType(), corners);
       }
     }
     return Stream.of(values).<InternalRow>map(GenericInternalRow::new).toList();

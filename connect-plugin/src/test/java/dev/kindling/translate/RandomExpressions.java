@@ -91,13 +91,17 @@ import scala.collection.immutable.Seq;
 final class RandomExpressions {
   private static final DataType MONTHS = DataTypes.createYearMonthIntervalType();
   private static final DataType YEARS = DataTypes.createYearMonthIntervalType((byte) 0, (byte) 0);
-  private static final List<DataType> INTEGRAL = List.of(ByteType, ShortType, IntegerType, LongType);
+  private static final List<DataType> INTEGRAL =
+      List.of(ByteType, ShortType, IntegerType, LongType);
   static final List<DataType> TYPES =
-      List.of(BooleanType, ByteType, ShortType, IntegerType, LongType, DateType, MONTHS, DoubleType);
+      List.of(
+          BooleanType, ByteType, ShortType, IntegerType, LongType, DateType, MONTHS, DoubleType);
 
   /** Two of each type, in the order of {@link #TYPES}. */
   static final List<Attribute> COLUMNS =
-      IntStream.range(0, 2 * TYPES.size()).mapToObj(i -> column("c" + i, TYPES.get(i / 2))).toList();
+      IntStream.range(0, 2 * TYPES.size())
+          .mapToObj(i -> column("c" + i, TYPES.get(i / 2)))
+          .toList();
 
   private static final List<Double> DOUBLES =
       List.of(0.0, -0.0, 1.0, -1.5, Double.NaN, Double.POSITIVE_INFINITY, Double.MIN_VALUE, 1e308);
@@ -164,7 +168,9 @@ final class RandomExpressions {
       case 3 -> new Least(seq(x, y));
       default ->
           new CaseWhen(
-              Scala.seq(List.of(new Tuple2<>(of(BooleanType, depth), x), new Tuple2<>(leaf(BooleanType), y))),
+              Scala.seq(
+                  List.of(
+                      new Tuple2<>(of(BooleanType, depth), x), new Tuple2<>(leaf(BooleanType), y))),
               Option.apply(random.nextBoolean() ? leaf(type) : null));
     };
   }
@@ -209,7 +215,8 @@ final class RandomExpressions {
       case 11 -> wide ? new ShiftRight(x, of(IntegerType, depth)) : x;
       case 12 -> wide ? new ShiftRightUnsigned(x, of(IntegerType, depth)) : x;
       case 13 -> type.equals(LongType) ? IntegralDivide$.MODULE$.apply(x, y, ansiOrLegacy()) : x;
-      case 14 -> cast(random.nextBoolean() ? of(MONTHS, depth) : cast(of(MONTHS, depth), YEARS), type);
+      case 14 ->
+          cast(random.nextBoolean() ? of(MONTHS, depth) : cast(of(MONTHS, depth), YEARS), type);
       case 15 -> cast(of(BooleanType, depth), type);
       default -> cast(of(pick(INTEGRAL), depth), type);
     };
@@ -231,7 +238,8 @@ final class RandomExpressions {
       case 10 -> new BitwiseCount(of(pick(INTEGRAL), depth));
       case 11 -> new ExtractANSIIntervalYears(of(MONTHS, depth));
       case 12 -> cast(new ExtractANSIIntervalMonths(of(MONTHS, depth)), IntegerType);
-      default -> cast(new BitwiseGet(of(pick(INTEGRAL), depth), of(IntegerType, depth)), IntegerType);
+      default ->
+          cast(new BitwiseGet(of(pick(INTEGRAL), depth), of(IntegerType, depth)), IntegerType);
     };
   }
 

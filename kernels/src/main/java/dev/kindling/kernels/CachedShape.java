@@ -88,7 +88,9 @@ public final class CachedShape {
     return fusedWarmUp;
   }
 
-  /** A tier was warm and now allocates: HotSpot has deoptimised its code, or flushed it as unused. */
+  /**
+   * A tier was warm and now allocates: HotSpot has deoptimised its code, or flushed it as unused.
+   */
   void cooled(Tier tier) {
     if (tier == Tier.FUSED) {
       engine.warmer.warmAgain(fusedWarmUp);

@@ -26,6 +26,8 @@ final class Jit {
         || !options.getVMOption("TieredStopAtLevel").getValue().equals("4")) {
       return Optional.of("the C2 compiler is off (-Xint or -XX:TieredStopAtLevel)");
     }
-    return allocated() < 0 ? Optional.of("the JVM does not count allocated bytes") : Optional.empty();
+    return allocated() < 0
+        ? Optional.of("the JVM does not count allocated bytes")
+        : Optional.empty();
   }
 }

@@ -38,7 +38,8 @@ final class ShapeStore {
 
   /** One for the JVM, because a file lock parts processes and not threads. */
   private static final Executor WRITER =
-      Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("kindling-shapes").factory());
+      Executors.newSingleThreadExecutor(
+          Thread.ofPlatform().daemon().name("kindling-shapes").factory());
 
   private final Path folder;
   private final AtomicBoolean warned = new AtomicBoolean();
@@ -114,7 +115,8 @@ final class ShapeStore {
 
   private void warn(String problem) {
     if (!warned.getAndSet(true)) {
-      String message = "Kindling's file of remembered shapes, " + folder.resolve(FILE) + ", " + problem;
+      String message =
+          "Kindling's file of remembered shapes, " + folder.resolve(FILE) + ", " + problem;
       System.getLogger("dev.kindling").log(Level.WARNING, message + ". Queries are not affected.");
     }
   }

@@ -132,8 +132,8 @@ final class Warmer implements AutoCloseable {
   }
 
   /**
-   * Runs every operator once. Code that C2 compiled before the JDK had loaded all the vector classes
-   * would be thrown away when the next one loads.
+   * Runs every operator once. Code that C2 compiled before the JDK had loaded all the vector
+   * classes would be thrown away when the next one loads.
    */
   private void prime() {
     try {

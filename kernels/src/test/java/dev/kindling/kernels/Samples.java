@@ -19,16 +19,56 @@ public final class Samples {
   public static final Term DATE = new Term.Column(Lane.INT, 0);
 
   private static final long[] INTS = {
-    0, 1, -1, 2, -2, 7, 12, 13, 29, 31, 32, 63, 64, 127, 128, -129, 32_768, 46_341, -65_536, 19_782,
-    178_956_970, -178_956_971, Integer.MAX_VALUE, Integer.MIN_VALUE, Integer.MIN_VALUE + 1
+    0,
+    1,
+    -1,
+    2,
+    -2,
+    7,
+    12,
+    13,
+    29,
+    31,
+    32,
+    63,
+    64,
+    127,
+    128,
+    -129,
+    32_768,
+    46_341,
+    -65_536,
+    19_782,
+    178_956_970,
+    -178_956_971,
+    Integer.MAX_VALUE,
+    Integer.MIN_VALUE,
+    Integer.MIN_VALUE + 1
   };
   private static final long[] LONGS = {
-    1L << 31, -(1L << 31) - 1, 1L << 32, 3_037_000_500L, (1L << 52) - 1, 1L << 52, (1L << 53) + 1,
-    Long.MAX_VALUE, Long.MIN_VALUE, Long.MIN_VALUE + 1
+    1L << 31,
+    -(1L << 31) - 1,
+    1L << 32,
+    3_037_000_500L,
+    (1L << 52) - 1,
+    1L << 52,
+    (1L << 53) + 1,
+    Long.MAX_VALUE,
+    Long.MIN_VALUE,
+    Long.MIN_VALUE + 1
   };
   private static final double[] DOUBLES = {
-    0.0, -0.0, 1, -1, 0.1, 3, Double.MIN_VALUE, Double.MAX_VALUE, Double.NaN,
-    Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY
+    0.0,
+    -0.0,
+    1,
+    -1,
+    0.1,
+    3,
+    Double.MIN_VALUE,
+    Double.MAX_VALUE,
+    Double.NaN,
+    Double.POSITIVE_INFINITY,
+    Double.NEGATIVE_INFINITY
   };
 
   private Samples() {}

@@ -65,7 +65,8 @@ class WarmerTest {
     Activity activity = new Activity();
     activity.begin();
     long start = System.nanoTime();
-    assertThat(IntStream.range(0, 80).filter(s -> activity.hasTimeToSpare(start + SECONDS.toNanos(s))))
+    assertThat(
+            IntStream.range(0, 80).filter(s -> activity.hasTimeToSpare(start + SECONDS.toNanos(s))))
         .hasSize(10);
     activity.end();
     assertThat(activity.hasTimeToSpare(start)).isFalse();

@@ -9,9 +9,9 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -28,13 +28,19 @@ import picocli.CommandLine.Spec;
 public final class Main implements Callable<Integer> {
   private static final int DEFAULT_PORT = 8080;
 
-  @Option(names = "--port", paramLabel = "N", description = "The port to serve on; 0 takes a free one (default: " + DEFAULT_PORT + ").")
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "The port to serve on; 0 takes a free one (default: " + DEFAULT_PORT + ").")
   private @Nullable Integer port;
 
   @Option(names = "--out", paramLabel = "DIR", description = "Write the site there instead.")
   private @Nullable Path out;
 
-  @Option(names = "--figures", paramLabel = "DIR", description = "Write only the SVG figures there, as for a README.")
+  @Option(
+      names = "--figures",
+      paramLabel = "DIR",
+      description = "Write only the SVG figures there, as for a README.")
   private @Nullable Path figures;
 
   @Option(
@@ -43,10 +49,16 @@ public final class Main implements Callable<Integer> {
       description = "Print instead, as Markdown, how the runs in DIR differ from earlier results.")
   private @Nullable Path summary;
 
-  @Option(names = "--results", paramLabel = "DIR", description = "The results files (default: the repository's results folder).")
+  @Option(
+      names = "--results",
+      paramLabel = "DIR",
+      description = "The results files (default: the repository's results folder).")
   private Path results = Path.of(System.getProperty("kindling.home", "."), "results");
 
-  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
   boolean help;
 
   @SuppressWarnings("NullAway.Init") // picocli sets it.
@@ -56,7 +68,10 @@ public final class Main implements Callable<Integer> {
   public static void main(String[] args) {
     System.setProperty("java.awt.headless", "true");
     // The summary is Markdown for a file, whatever the terminal's locale.
-    System.exit(commandLine().setOut(new PrintWriter(System.out, true, StandardCharsets.UTF_8)).execute(args));
+    System.exit(
+        commandLine()
+            .setOut(new PrintWriter(System.out, true, StandardCharsets.UTF_8))
+            .execute(args));
   }
 
   static CommandLine commandLine() {
@@ -85,7 +100,9 @@ public final class Main implements Callable<Integer> {
         if (read.runs().isEmpty()) {
           throw refusal(results + " has no results to draw");
         }
-        Site.of(read).writeFiguresTo(destination(figures)).forEach(spec.commandLine().getOut()::println);
+        Site.of(read)
+            .writeFiguresTo(destination(figures))
+            .forEach(spec.commandLine().getOut()::println);
       } else {
         serve(port == null ? DEFAULT_PORT : port);
       }
@@ -113,7 +130,9 @@ public final class Main implements Callable<Integer> {
     }
     Results read = Results.read(folder);
     for (Results.Problem problem : read.problems()) {
-      spec.commandLine().getErr().println("kindling site: left out " + problem.file() + ": " + problem.cause());
+      spec.commandLine()
+          .getErr()
+          .println("kindling site: left out " + problem.file() + ": " + problem.cause());
     }
     return read;
   }

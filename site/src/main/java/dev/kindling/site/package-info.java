@@ -1,4 +1,6 @@
-/** The site's command line and its server. Both hand out the same files, made by the pages package. */
+/**
+ * The site's command line and its server. Both hand out the same files, made by the pages package.
+ */
 @NullMarked
 package dev.kindling.site;
 

@@ -24,8 +24,10 @@ class AnalysisTest {
   void noiseIsTheIntervalOfTheMedian() throws IOException {
     // Tables of the sign test give the 6th and the 15th of 20 samples for 95%.
     List<Integer> twenty = IntStream.rangeClosed(1, 20).boxed().toList().reversed();
-    assertThat(kindling(List.of(1), twenty).value()).isEqualTo(new Estimate(10.5e6, 6e6, 15e6, true));
-    assertThat(kindling(List.of(1), List.of(9, 1, 2)).value()).isEqualTo(new Estimate(2e6, 1e6, 9e6, true));
+    assertThat(kindling(List.of(1), twenty).value())
+        .isEqualTo(new Estimate(10.5e6, 6e6, 15e6, true));
+    assertThat(kindling(List.of(1), List.of(9, 1, 2)).value())
+        .isEqualTo(new Estimate(2e6, 1e6, 9e6, true));
   }
 
   @Test
@@ -49,13 +51,15 @@ class AnalysisTest {
     assertThat(Change.between(MadeUp.run("throughput-1"), MadeUp.run("throughput-2")))
         .filteredOn(change -> change.after().isKindling())
         .extracting(Change::verdict)
-        .containsExactly(Verdict.NOISE, Verdict.WORSE, Verdict.BETTER, Verdict.WORSE, Verdict.UNKNOWN);
+        .containsExactly(
+            Verdict.NOISE, Verdict.WORSE, Verdict.BETTER, Verdict.WORSE, Verdict.UNKNOWN);
   }
 
   @Test
   void aRunFollowsOnlyOneOnItsOwnKindOfMachine() {
     List<Run> runs = MadeUp.RESULTS.runs();
-    assertThat(Change.predecessor(MadeUp.run("throughput-2"), runs)).contains(MadeUp.run("throughput-1"));
+    assertThat(Change.predecessor(MadeUp.run("throughput-2"), runs))
+        .contains(MadeUp.run("throughput-1"));
     assertThat(Change.predecessor(MadeUp.run("throughput-other-cpu"), runs)).isEmpty();
   }
 
@@ -66,7 +70,9 @@ class AnalysisTest {
         .containsExactly("throughput-2", "cold-start", "codegen", "markup");
     MadeUp.copy("throughput-1", folder);
     MadeUp.copy("throughput-2", folder, run -> run.put("quick", true));
-    assertThat(Featured.of(MadeUp.read(folder).runs())).extracting(Run::id).containsExactly("throughput-1");
+    assertThat(Featured.of(MadeUp.read(folder).runs()))
+        .extracting(Run::id)
+        .containsExactly("throughput-1");
   }
 
   @Test
@@ -84,7 +90,8 @@ class AnalysisTest {
         folder,
         run -> {
           run.withObject("/measurements/0").set("samples", JsonMapper.shared().valueToTree(stock));
-          run.withObject("/measurements/1").set("samples", JsonMapper.shared().valueToTree(kindling));
+          run.withObject("/measurements/1")
+              .set("samples", JsonMapper.shared().valueToTree(kindling));
         });
     return Reading.of(MadeUp.read(folder).runs().getFirst()).get(1);
   }

@@ -1,6 +1,5 @@
 package dev.kindling.site;
 
-import java.net.InetAddress;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
@@ -8,6 +7,7 @@ import com.sun.net.httpserver.SimpleFileServer;
 import dev.kindling.site.pages.Site;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -65,7 +65,9 @@ class BrowserTest {
   @Test
   void chartsShowTheRunsNumbers() {
     open("suites/throughput.html");
-    assertThat(script("Chart.getChart(document.querySelector('canvas')).data.datasets.map(d => d.data.map(p => p.x)).join(' ')"))
+    assertThat(
+            script(
+                "Chart.getChart(document.querySelector('canvas')).data.datasets.map(d => d.data.map(p => p.x)).join(' ')"))
         .isEqualTo("10,10,10,0.5,2 5,15");
     assertThat(find("canvas").getAccessibleName()).contains("rows out: 0.5×, slower");
   }
@@ -74,7 +76,11 @@ class BrowserTest {
   void everyKindOfPageFitsAPhoneAndKeepsTextAsText() {
     width(320);
     for (String page :
-        List.of("index.html", "suites/markup.html", "history/markup.html", "compare.html?before=markup&after=markup")) {
+        List.of(
+            "index.html",
+            "suites/markup.html",
+            "history/markup.html",
+            "compare.html?before=markup&after=markup")) {
       open(page);
       assertThat(script("document.documentElement.scrollWidth")).as(page).isEqualTo(320L);
       assertThat(browser.findElements(By.id("markup"))).as(page).isEmpty();
@@ -86,7 +92,10 @@ class BrowserTest {
   void theStaticSiteWorksUnderAnyBasePathAndFromDisk(@TempDir Path out) throws IOException {
     Site.of(MadeUp.RESULTS).writeTo(out.resolve("some/base"));
     HttpServer files =
-        SimpleFileServer.createFileServer(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), out, SimpleFileServer.OutputLevel.NONE);
+        SimpleFileServer.createFileServer(
+            new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0),
+            out,
+            SimpleFileServer.OutputLevel.NONE);
     files.start();
     try {
       String served = "http://127.0.0.1:" + files.getAddress().getPort() + "/";
@@ -135,7 +144,9 @@ class BrowserTest {
     new Actions(browser).sendKeys(Keys.TAB).perform();
     assertThat(browser.switchTo().activeElement().getText()).isEqualTo("Skip to the content");
     // Past the links to the four suites, to the list of benchmarks.
-    new Actions(browser).sendKeys(Keys.ENTER, Keys.TAB.toString().repeat(5), Keys.ARROW_DOWN).perform();
+    new Actions(browser)
+        .sendKeys(Keys.ENTER, Keys.TAB.toString().repeat(5), Keys.ARROW_DOWN)
+        .perform();
     awaitText("section:not([hidden]) h2", "entries 16");
     browser.navigate().refresh();
     assertThat(
@@ -147,7 +158,8 @@ class BrowserTest {
 
   @Test
   void chartsFollowTheColourScheme() {
-    String bar = "Chart.getChart(document.querySelector('canvas')).data.datasets[0].backgroundColor[0]";
+    String bar =
+        "Chart.getChart(document.querySelector('canvas')).data.datasets[0].backgroundColor[0]";
     open("index.html");
     Object light = script(bar);
     scheme("dark");
@@ -164,7 +176,8 @@ class BrowserTest {
       assertThat(browser.findElements(By.tagName("canvas"))).isEmpty();
       assertThat(find("figure img").getDomProperty("naturalWidth")).isEqualTo("830");
       byte[] picture = find("figure img").getScreenshotAs(OutputType.BYTES);
-      assertThat(ImageIO.read(new ByteArrayInputStream(picture)).getRGB(4, 4)).isEqualTo(0xff14171c);
+      assertThat(ImageIO.read(new ByteArrayInputStream(picture)).getRGB(4, 4))
+          .isEqualTo(0xff14171c);
     } finally {
       browser.executeCdpCommand("Emulation.setScriptExecutionDisabled", Map.of("value", false));
     }
@@ -177,7 +190,9 @@ class BrowserTest {
   }
 
   private static void awaitText(String selector, String text) {
-    await().withMessage(() -> find(selector).getText()).until(_ -> find(selector).getText().contains(text));
+    await()
+        .withMessage(() -> find(selector).getText())
+        .until(_ -> find(selector).getText().contains(text));
   }
 
   private static WebDriverWait await() {
@@ -189,7 +204,9 @@ class BrowserTest {
   }
 
   private static List<String> texts(String selector) {
-    return browser.findElements(By.cssSelector(selector)).stream().map(WebElement::getText).toList();
+    return browser.findElements(By.cssSelector(selector)).stream()
+        .map(WebElement::getText)
+        .toList();
   }
 
   private static Object script(String expression) {

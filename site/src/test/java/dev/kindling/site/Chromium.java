@@ -37,7 +37,8 @@ final class Chromium {
     }
     options.setCapability("goog:loggingPrefs", Map.of("browser", "SEVERE"));
     return new ChromeDriver(
-        new ChromeDriverService.Builder().usingDriverExecutable(find("chromedriver")).build(), options);
+        new ChromeDriverService.Builder().usingDriverExecutable(find("chromedriver")).build(),
+        options);
   }
 
   private static File find(String... names) {

@@ -30,7 +30,8 @@ class CommandTest {
     Files.writeString(results.resolve("bad.json"), "[]");
     Outcome outcome = site("--results", results, "--out", out.resolve("new folder"));
     assertThat(outcome.status()).isZero();
-    assertThat(outcome.err()).isEqualToIgnoringNewLines("kindling site: left out bad.json: it holds no JSON object");
+    assertThat(outcome.err())
+        .isEqualToIgnoringNewLines("kindling site: left out bad.json: it holds no JSON object");
     assertThat(out.resolve("new folder/suites/codegen.html")).content().contains("make a class");
   }
 
@@ -40,7 +41,8 @@ class CommandTest {
     MadeUp.copy("throughput-2", results);
     assertThat(site("--results", results, "--figures", out).out().lines()).hasSize(3);
     assertThat(out.toFile().list())
-        .containsExactlyInAnyOrder("overview.svg", "throughput-ratios.svg", "throughput-time-a-row.svg");
+        .containsExactlyInAnyOrder(
+            "overview.svg", "throughput-ratios.svg", "throughput-time-a-row.svg");
     assertThat(out.resolve("overview.svg")).content().contains("0.5×, slower");
   }
 
@@ -82,18 +84,27 @@ class CommandTest {
       assertThat(get(client, server, "").body()).contains("No results yet");
       MadeUp.copy("codegen", results);
       assertThat(get(client, server, "raw/codegen.json").body()).isEqualTo(MadeUp.text("codegen"));
-      assertThat(get(client, server, "figures/codegen-time.svg").headers().firstValue("Content-Type"))
+      assertThat(
+              get(client, server, "figures/codegen-time.svg").headers().firstValue("Content-Type"))
           .hasValueSatisfying(type -> assertThat(type).startsWith("image/svg+xml"));
       for (String path :
-          List.of("raw/notes.txt", "raw/../notes.txt", "raw/%2e%2e/notes.txt", "../pom.xml", "schema.json", "assets/")) {
+          List.of(
+              "raw/notes.txt",
+              "raw/../notes.txt",
+              "raw/%2e%2e/notes.txt",
+              "../pom.xml",
+              "schema.json",
+              "assets/")) {
         assertThat(get(client, server, path).statusCode()).as(path).isIn(400, 404);
       }
     }
   }
 
-  private static HttpResponse<String> get(HttpClient client, Server server, String path) throws Exception {
+  private static HttpResponse<String> get(HttpClient client, Server server, String path)
+      throws Exception {
     return client.send(
-        HttpRequest.newBuilder(URI.create(server.address() + path)).build(), HttpResponse.BodyHandlers.ofString());
+        HttpRequest.newBuilder(URI.create(server.address() + path)).build(),
+        HttpResponse.BodyHandlers.ofString());
   }
 
   private static void assertRefused(String cause, Object... arguments) {

@@ -36,7 +36,8 @@ class PagesTest {
   void theFrontPageTellsGainsAndLosses() {
     Document front = page(SITE, "index.html");
     assertThat(front.select("#findings").text())
-        .contains("Of 6 timed comparisons with stock Spark, Kindling is faster in 3 and slower in 1")
+        .contains(
+            "Of 6 timed comparisons with stock Spark, Kindling is faster in 3 and slower in 1")
         .contains("it gains 10× on warm queries over cached tables")
         .contains("no clear gain on cold starts (1×)")
         .contains("its worst 0.5× (throughput: rows out)")
@@ -51,41 +52,62 @@ class PagesTest {
   @Test
   void aSuitesPageHasAllThatRepeatsItsRun() throws IOException {
     Document suite = page(SITE, "suites/throughput.html");
-    assertThat(suite.select("#measurements tbody").get(1).select("tr").last().select("td").eachText())
+    assertThat(
+            suite.select("#measurements tbody").get(1).select("tr").last().select("td").eachText())
         .containsExactly(
-            "40 ns/row", "10×", "faster than stock", "missed: at least 15×", "39.6 to 40.4 ns/row", "3", "fused");
+            "40 ns/row",
+            "10×",
+            "faster than stock",
+            "missed: at least 15×",
+            "39.6 to 40.4 ns/row",
+            "3",
+            "fused");
     assertThat(suite.text())
-        .contains("What do made-up numbers look like?", "Nothing was measured", "Made-up CPU A", "echo made up");
+        .contains(
+            "What do made-up numbers look like?",
+            "Nothing was measured",
+            "Made-up CPU A",
+            "echo made up");
     assertThat(suite.select("#raw").attr("href")).isEqualTo("../raw/throughput-2.json");
-    assertThat(SITE.content("raw/throughput-2.json")).asString(UTF_8).isEqualTo(MadeUp.text("throughput-2"));
+    assertThat(SITE.content("raw/throughput-2.json"))
+        .asString(UTF_8)
+        .isEqualTo(MadeUp.text("throughput-2"));
   }
 
   @Test
   void aClassAndAQueryShareOneScale() throws Exception {
     assertThat(svgText(SITE, "figures/class-and-query.svg", "desc"))
-        .isEqualTo("make a class, entries 16. janino: 10 ms; kindling: 1 ms. first run. stock: 100 ms; kindling: 100 ms.");
+        .isEqualTo(
+            "make a class, entries 16. janino: 10 ms; kindling: 1 ms. first run. stock: 100 ms; kindling: 100 ms.");
   }
 
   @Test
   void aFigureSaysLossesInWords() throws Exception {
     assertThat(svgText(SITE, "figures/throughput-ratios.svg", "svg"))
         .contains("0.5×, slower", "2×, few samples");
-    assertThat(page(SITE, "suites/throughput.html").select("figcaption").text()).contains("With rows 50,000 in: ladder.");
+    assertThat(page(SITE, "suites/throughput.html").select("figcaption").text())
+        .contains("With rows 50,000 in: ladder.");
   }
 
   @Test
   void historyKeepsMachinesApart() {
     Element ladder16 = page(SITE, "history/throughput.html").select("section").get(1);
     assertThat(ladder16.select("figure"))
-        .extracting(line -> line.select("h3").text().substring(0, 13) + line.select("td:eq(1)").eachText())
+        .extracting(
+            line -> line.select("h3").text().substring(0, 13) + line.select("td:eq(1)").eachText())
         .containsExactly("Made-up CPU B[8×]", "Made-up CPU A[10×, 20×]");
   }
 
   @Test
   void everyLinkLeadsToAFileOfTheSiteAndTextStaysText() throws Exception {
     assertThat(crawl(SITE))
-        .contains("runs/throughput-1.html", "history/markup.html", "figures/runs/markup-time.svg", "assets/chart.js");
-    assertThat(page(SITE, "suites/markup.html").select("#question").text()).isEqualTo(MadeUp.MARKUP);
+        .contains(
+            "runs/throughput-1.html",
+            "history/markup.html",
+            "figures/runs/markup-time.svg",
+            "assets/chart.js");
+    assertThat(page(SITE, "suites/markup.html").select("#question").text())
+        .isEqualTo(MadeUp.MARKUP);
     assertThat(svgText(SITE, "figures/markup-ratios.svg", "desc")).contains(MadeUp.MARKUP);
   }
 
@@ -101,7 +123,9 @@ class PagesTest {
             run.withObject("/machine").put("cpu", "\0\uFFFF\n" + "long".repeat(100));
             for (JsonNode measurement : run.get("measurements")) {
               var samples = ((ObjectNode) measurement).putArray("samples");
-              random.ints(1 + random.nextInt(4), 0, awkward.length).forEach(i -> samples.add(awkward[i]));
+              random
+                  .ints(1 + random.nextInt(4), 0, awkward.length)
+                  .forEach(i -> samples.add(awkward[i]));
             }
           });
       Results results = MadeUp.read(folder);
@@ -111,7 +135,10 @@ class PagesTest {
       assertThat(paths).contains("figures/throughput-time-a-row.svg");
       for (String path : paths) {
         if (!path.startsWith("assets/")) {
-          assertThat(site.content(path)).asString(UTF_8).as(path).doesNotContain("NaN", "Infinity", "∞");
+          assertThat(site.content(path))
+              .asString(UTF_8)
+              .as(path)
+              .doesNotContain("NaN", "Infinity", "∞");
         }
       }
     }
@@ -129,7 +156,8 @@ class PagesTest {
   @Test
   void noResultsGivesAPageThatSaysHowToMakeSome() throws Exception {
     Site site = Site.of(MadeUp.read(folder));
-    assertThat(page(site, "index.html").select("pre").text()).contains("mvn -pl bench-runner exec:java");
+    assertThat(page(site, "index.html").select("pre").text())
+        .contains("mvn -pl bench-runner exec:java");
     assertThat(crawl(site)).contains("assets/site.css");
   }
 
@@ -140,7 +168,8 @@ class PagesTest {
     Site site = Site.of(results);
     assertThat(site.writeFiguresTo(folder)).allMatch(Files::isRegularFile);
     for (Run run : Featured.of(results.runs())) {
-      assertThat(page(site, "suites/" + run.suite() + ".html").select("#measurements th[scope=row]"))
+      assertThat(
+              page(site, "suites/" + run.suite() + ".html").select("#measurements th[scope=row]"))
           .hasSameSizeAs(run.measurements());
     }
   }

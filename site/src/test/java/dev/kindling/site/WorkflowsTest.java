@@ -52,7 +52,8 @@ class WorkflowsTest {
     for (Process process : processes) {
       assertSucceeded(finish(process));
     }
-    assertThat(filesOnMain()).containsExactly("README", "results/a.json", "results/b.json", "results/c.json");
+    assertThat(filesOnMain())
+        .containsExactly("README", "results/a.json", "results/b.json", "results/c.json");
   }
 
   @Test
@@ -64,7 +65,8 @@ class WorkflowsTest {
         "a/.git/hooks/pre-push",
         "rm \"$0\"; cd ~/b && env -u GIT_DIR \"$REPOSITORY/workflows/record/commit.sh\" ~/b-results main");
     assertSucceeded(finish(recording("a", Map.of())));
-    assertThat(shell("git -C origin.git log -2 --format=%b main")).containsSubsequence("a.json", "b.json");
+    assertThat(shell("git -C origin.git log -2 --format=%b main"))
+        .containsSubsequence("a.json", "b.json");
     assertThat(shell("git -C a status --short")).isEmpty();
   }
 
@@ -72,7 +74,8 @@ class WorkflowsTest {
   void aRecordedFileIsNeverChanged() throws Exception {
     checkOut("a");
     assertSucceeded(finish(recording("a", Map.of())));
-    assertThat(finish(recording("a", Map.of()))).isEqualTo(new Outcome(0, "These results are already on main.\n"));
+    assertThat(finish(recording("a", Map.of())))
+        .isEqualTo(new Outcome(0, "These results are already on main.\n"));
     Files.writeString(home.resolve("a-results/a.json"), "changed");
     assertFailed(finish(recording("a", Map.of())), "results/a.json exists with other content");
     assertThat(shell("git -C origin.git show main:results/a.json")).isEqualTo("a\n");
@@ -82,7 +85,8 @@ class WorkflowsTest {
   void aRefusedPushOrNoResultsFailsTheJob() throws Exception {
     checkOut("a");
     executable("origin.git/hooks/pre-receive", "exit 1");
-    assertFailed(finish(recording("a", Map.of("PUSH_ATTEMPTS", "2"))), "2 attempts to push to main failed");
+    assertFailed(
+        finish(recording("a", Map.of("PUSH_ATTEMPTS", "2"))), "2 attempts to push to main failed");
     Files.delete(home.resolve("a-results/a.json"));
     assertFailed(finish(recording("a", Map.of())), "no results files");
     assertThat(filesOnMain()).containsExactly("README");
@@ -91,7 +95,8 @@ class WorkflowsTest {
   @Test
   void onlyNamesOfSuitesReachMaven() throws Exception {
     executable("bin/mvn", "printf '[%s]' \"$@\"; echo");
-    assertThat(measure(" ", "").output()).endsWith("[exec:java][-Dexec.args=all --out 'out dir']\n");
+    assertThat(measure(" ", "").output())
+        .endsWith("[exec:java][-Dexec.args=all --out 'out dir']\n");
     assertThat(measure("tpch, cold-start", "true").output())
         .endsWith("[-Dexec.args=tpch cold-start --quick --out 'out dir']\n");
     assertThat(measure("tpch --peers", ""))
@@ -105,7 +110,8 @@ class WorkflowsTest {
       try (Stream<Path> files = Files.walk(ROOT.resolve(folder))) {
         files
             .filter(file -> file.toString().endsWith(".yml"))
-            .forEach(file -> scripts.addAll(new YAMLMapper().readTree(file).findValuesAsString("run")));
+            .forEach(
+                file -> scripts.addAll(new YAMLMapper().readTree(file).findValuesAsString("run")));
       }
     }
     assertThat(scripts).isNotEmpty().noneMatch(script -> script.contains("${{"));
@@ -136,16 +142,22 @@ class WorkflowsTest {
 
   /** A shallow clone, as actions/checkout makes, and one results file beside it. */
   private void checkOut(String run) throws Exception {
-    shell("git clone -q --depth 1 \"file://$HOME/origin.git\" R; mkdir R-results; echo R >R-results/R.json".replace("R", run));
+    shell(
+        "git clone -q --depth 1 \"file://$HOME/origin.git\" R; mkdir R-results; echo R >R-results/R.json"
+            .replace("R", run));
   }
 
   private Process recording(String run, Map<String, String> variables) throws IOException {
-    return start("cd %1$s; \"$REPOSITORY/workflows/record/commit.sh\" ~/%1$s-results main".formatted(run), variables);
+    return start(
+        "cd %1$s; \"$REPOSITORY/workflows/record/commit.sh\" ~/%1$s-results main".formatted(run),
+        variables);
   }
 
   private Outcome measure(String suites, String quick) throws Exception {
     return finish(
-        start("PATH=~/bin:$PATH \"$REPOSITORY/workflows/measure/run.sh\" 'out dir'", Map.of("SUITES", suites, "QUICK", quick)));
+        start(
+            "PATH=~/bin:$PATH \"$REPOSITORY/workflows/measure/run.sh\" 'out dir'",
+            Map.of("SUITES", suites, "QUICK", quick)));
   }
 
   private List<String> filesOnMain() throws Exception {
@@ -155,7 +167,11 @@ class WorkflowsTest {
   private void executable(String path, String script) throws IOException {
     Path file = home.resolve(path);
     Files.createDirectories(file.getParent());
-    assertThat(Files.writeString(file, "#!/usr/bin/env bash\n" + script + "\n").toFile().setExecutable(true)).isTrue();
+    assertThat(
+            Files.writeString(file, "#!/usr/bin/env bash\n" + script + "\n")
+                .toFile()
+                .setExecutable(true))
+        .isTrue();
   }
 
   private String shell(String script) throws Exception {
@@ -166,10 +182,14 @@ class WorkflowsTest {
 
   /** With none of the user's git settings. */
   private Process start(String script, Map<String, String> variables) throws IOException {
-    var builder = new ProcessBuilder("bash", "-ec", script).directory(home.toFile()).redirectErrorStream(true);
+    var builder =
+        new ProcessBuilder("bash", "-ec", script)
+            .directory(home.toFile())
+            .redirectErrorStream(true);
     Map<String, String> environment = builder.environment();
     environment.keySet().retainAll(List.of("PATH"));
-    environment.putAll(Map.of("HOME", home.toString(), "GIT_CONFIG_NOSYSTEM", "1", "REPOSITORY", ROOT.toString()));
+    environment.putAll(
+        Map.of("HOME", home.toString(), "GIT_CONFIG_NOSYSTEM", "1", "REPOSITORY", ROOT.toString()));
     environment.putAll(variables);
     return builder.start();
   }

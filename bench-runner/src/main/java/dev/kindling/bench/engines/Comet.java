@@ -20,7 +20,8 @@ final class Comet {
   private static final Map<String, String> SETTINGS =
       Map.of(
           "spark.plugins", "org.apache.spark.CometPlugin",
-          "spark.shuffle.manager", "org.apache.spark.sql.comet.execution.shuffle.CometShuffleManager",
+          "spark.shuffle.manager",
+              "org.apache.spark.sql.comet.execution.shuffle.CometShuffleManager",
           "spark.memory.offHeap.enabled", "true",
           "spark.memory.offHeap.size", "4g",
           "spark.comet.exec.inMemoryCache.enabled", "true",
@@ -58,7 +59,8 @@ final class Comet {
       settings.forEach((key, value) -> command.add("-D" + key + "=" + value));
     }
     command.addAll(
-        List.of("-cp", peer.classPath(), "org.apache.spark.sql.connect.service.SparkConnectServer"));
+        List.of(
+            "-cp", peer.classPath(), "org.apache.spark.sql.connect.service.SparkConnectServer"));
 
     Path log = peer.target().resolve("server.log");
     ProcessBuilder builder =

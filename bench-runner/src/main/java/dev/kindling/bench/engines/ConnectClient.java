@@ -13,8 +13,8 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
-import org.apache.spark.connect.proto.AnalyzePlanRequest.Explain;
 import org.apache.spark.connect.proto.AnalyzePlanRequest;
+import org.apache.spark.connect.proto.AnalyzePlanRequest.Explain;
 import org.apache.spark.connect.proto.Command;
 import org.apache.spark.connect.proto.ConfigRequest;
 import org.apache.spark.connect.proto.ExecutePlanRequest;
@@ -22,8 +22,8 @@ import org.apache.spark.connect.proto.ExecutePlanResponse;
 import org.apache.spark.connect.proto.KeyValue;
 import org.apache.spark.connect.proto.Plan;
 import org.apache.spark.connect.proto.Relation;
-import org.apache.spark.connect.proto.SparkConnectServiceGrpc.SparkConnectServiceBlockingStub;
 import org.apache.spark.connect.proto.SparkConnectServiceGrpc;
+import org.apache.spark.connect.proto.SparkConnectServiceGrpc.SparkConnectServiceBlockingStub;
 import org.apache.spark.connect.proto.UserContext;
 import org.sparkproject.connect.grpc.ManagedChannel;
 import org.sparkproject.connect.grpc.netty.NettyChannelBuilder;
@@ -68,12 +68,16 @@ final class ConnectClient implements AutoCloseable {
         Explain.newBuilder()
             .setPlan(Plan.newBuilder().setRoot(relation))
             .setExplainMode(Explain.ExplainMode.EXPLAIN_MODE_SIMPLE);
-    return service.analyzePlan(analysis().setExplain(explain).build()).getExplain().getExplainString();
+    return service
+        .analyzePlan(analysis().setExplain(explain).build())
+        .getExplain()
+        .getExplainString();
   }
 
   void set(Map<String, String> settings) {
     ConfigRequest.Set.Builder set = ConfigRequest.Set.newBuilder();
-    settings.forEach((key, value) -> set.addPairs(KeyValue.newBuilder().setKey(key).setValue(value)));
+    settings.forEach(
+        (key, value) -> set.addPairs(KeyValue.newBuilder().setKey(key).setValue(value)));
     configure(ConfigRequest.Operation.newBuilder().setSet(set));
   }
 

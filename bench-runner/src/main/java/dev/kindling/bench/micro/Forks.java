@@ -33,7 +33,8 @@ public record Forks(Path jvmOptions) {
         new OptionsBuilder()
             .include(Pattern.quote(benchmark.getName() + "."))
             .forks(1)
-            .jvmArgs("@" + jvmOptions, "-Dlog4j2.configurationFile=dev/kindling/bench/log4j2.properties")
+            .jvmArgs(
+                "@" + jvmOptions, "-Dlog4j2.configurationFile=dev/kindling/bench/log4j2.properties")
             .jvmArgsAppend(FLAGS.toArray(String[]::new))
             .warmupIterations(warmUp.count())
             .warmupTime(TimeValue.milliseconds(warmUp.each().toMillis()))

@@ -71,7 +71,9 @@ interface Generator {
           emitter.emit(Engine.className(bound.shape().hash()), lowering.results());
       Program program =
           new Program(
-              lowering, emitted.calls(), Collections.nCopies(emitted.calls().size(), emitted.load()));
+              lowering,
+              emitted.calls(),
+              Collections.nCopies(emitted.calls().size(), emitted.load()));
       made++;
       return date -> {
         Column input = new Column(Lane.INT);

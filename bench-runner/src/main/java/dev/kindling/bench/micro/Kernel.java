@@ -16,7 +16,9 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.function.ToIntFunction;
 
-/** A shape on one tier. It copies each block in, and the rows that pass out, as part of its time. */
+/**
+ * A shape on one tier. It copies each block in, and the rows that pass out, as part of its time.
+ */
 final class Kernel implements ToIntFunction<int[]> {
   private static final Duration JIT_LIMIT = Duration.ofMinutes(1);
 

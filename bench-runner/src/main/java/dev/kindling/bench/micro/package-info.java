@@ -1,4 +1,6 @@
-/** What JMH times in its forks. Each benchmark fails its fork if its answer or its path is wrong. */
+/**
+ * What JMH times in its forks. Each benchmark fails its fork if its answer or its path is wrong.
+ */
 @NullMarked
 package dev.kindling.bench.micro;
 

@@ -87,6 +87,7 @@ public final class Race {
       engine.use(entrant.settings());
       referee.checkDiscarded(entrant.variant(), engine, query);
     }
-    return new Laps(entrant.variant(), List.copyOf(millis), counted.values().isEmpty() ? null : tiers);
+    return new Laps(
+        entrant.variant(), List.copyOf(millis), counted.values().isEmpty() ? null : tiers);
   }
 }

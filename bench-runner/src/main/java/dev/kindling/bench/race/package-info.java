@@ -1,4 +1,6 @@
-/** The method of the client-to-client suites: turns, warm-up, and the checks before a time counts. */
+/**
+ * The method of the client-to-client suites: turns, warm-up, and the checks before a time counts.
+ */
 @NullMarked
 package dev.kindling.bench.race;
 

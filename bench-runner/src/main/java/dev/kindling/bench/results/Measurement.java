@@ -19,7 +19,8 @@ public record Measurement(
     @Nullable String tier) {
 
   public Measurement against(String other) {
-    return new Measurement(benchmark, parameters, variant, other, unit, samples, target, limit, tier);
+    return new Measurement(
+        benchmark, parameters, variant, other, unit, samples, target, limit, tier);
   }
 
   /** With the least ratio to its baseline that meets the target. */

@@ -31,7 +31,8 @@ public record Run(
   /** Adds the file to a folder, whole or not at all, and never over another. */
   public Path writeTo(Path folder) throws IOException {
     String name =
-        String.join("-", suite, started.replaceAll("[-:]", ""), machine.arch(), commit.substring(0, 7));
+        String.join(
+            "-", suite, started.replaceAll("[-:]", ""), machine.arch(), commit.substring(0, 7));
     Path partial = folder.resolve("." + UUID.randomUUID() + ".partial");
     partial.toFile().deleteOnExit();
     try {

@@ -60,7 +60,8 @@ public final class Table {
 
   private static Optional<Double> ratio(Measurement it, List<Measurement> all) {
     return all.stream()
-        .filter(other -> other.variant().equals(it.baseline()) && other.ofCase().equals(it.ofCase()))
+        .filter(
+            other -> other.variant().equals(it.baseline()) && other.ofCase().equals(it.ofCase()))
         .filter(baseline -> baseline.median() > 0 && it.median() > 0)
         .map(baseline -> baseline.median() / it.median())
         .findFirst();

@@ -87,7 +87,8 @@ final class Codegen implements Suite {
             Map.of("kindling", "" + kindling, "hit", "" + hit, "sizes", sizes),
             new Iterations(warmUps, warmUp.dividedBy(warmUps)),
             new Iterations(
-                (hit ? 5 : 3) * cases.size(), Duration.ofMillis(hit ? 100 : options.pick(250, 150))));
+                (hit ? 5 : 3) * cases.size(),
+                Duration.ofMillis(hit ? 100 : options.pick(250, 150))));
   }
 
   private static List<Double> everyNth(List<Double> scores, int first, int n) {

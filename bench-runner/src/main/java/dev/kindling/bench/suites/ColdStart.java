@@ -81,7 +81,8 @@ final class ColdStart implements Suite {
 
   private static List<Measurement> firstRuns(Bench bench, Case of) throws Exception {
     int others = bench.options().pick(3, 1);
-    Race.run(variants(bench, run -> Queries.newShape(OTHERS + run, "days")), Pace.exactly(1, others));
+    Race.run(
+        variants(bench, run -> Queries.newShape(OTHERS + run, "days")), Pace.exactly(1, others));
     List<Laps> pairs =
         Race.run(
             variants(bench, run -> Queries.newShape(FIRST + run / 2, "days")),
@@ -96,10 +97,12 @@ final class ColdStart implements Suite {
 
   private static Laps everyOther(Laps laps, int first) {
     List<Double> all = laps.millis();
-    return laps.with(IntStream.range(0, all.size() / 2).mapToObj(i -> all.get(2 * i + first)).toList());
+    return laps.with(
+        IntStream.range(0, all.size() / 2).mapToObj(i -> all.get(2 * i + first)).toList());
   }
 
-  private static List<Measurement> firstOverLarge(Bench bench, Case of, long rows) throws Exception {
+  private static List<Measurement> firstOverLarge(Bench bench, Case of, long rows)
+      throws Exception {
     IntFunction<Query> shapes = run -> Queries.newShape(LARGE + run, "more_days");
     SparkEngine stock = bench.fleet().stock();
     SparkEngine kindling = bench.fleet().kindling();

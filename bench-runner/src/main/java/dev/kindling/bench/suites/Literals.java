@@ -46,11 +46,11 @@ final class Literals implements Suite {
           new Place("projection", "SELECT hash(l + #), date_add(d2, #) FROM few WHERE l < 5"),
           new Place("aggregate", "SELECT l % 3, sum(i + #) FROM few GROUP BY 1"),
           new Place(
-              "join",
-              "SELECT count(*) FROM few JOIN range(100) ON i + # = id * 50 AND l > id + #"),
+              "join", "SELECT count(*) FROM few JOIN range(100) ON i + # = id * 50 AND l > id + #"),
           new Place("sort", "SELECT l FROM few ORDER BY abs(l - #), l LIMIT 3"),
           new Place(
-              "window", "SELECT sum(i + #) OVER (PARTITION BY l % 2 ORDER BY l) FROM few WHERE l < 9"));
+              "window",
+              "SELECT sum(i + #) OVER (PARTITION BY l % 2 ORDER BY l) FROM few WHERE l < 9"));
 
   private static final List<String> STEADY =
       List.of("i / 7", "i div 7", "i % 7", "i & 1023", "i < 1000");
@@ -91,7 +91,8 @@ final class Literals implements Suite {
     int loop = options.pick(500, 50);
     bench.measure(
         Case.of("loop, twice", MILLIS).with("values", loop),
-        of -> counted(bench, of, FILTER.with(999), run -> FILTER.with(1000 + run % loop), 2 * loop));
+        of ->
+            counted(bench, of, FILTER.with(999), run -> FILTER.with(1000 + run % loop), 2 * loop));
     bench.measure(Case.of("dashboard", MILLIS).with("rows", ROWS), of -> dashboard(bench, of));
 
     long rows = options.largeRows();

@@ -15,7 +15,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** A few queries derived from TPC-DS: interpreted, with Spark's generated code, and with Kindling. */
+/**
+ * A few queries derived from TPC-DS: interpreted, with Spark's generated code, and with Kindling.
+ */
 final class Tpcds implements Suite {
   private static final List<String> QUERIES = List.of("q3", "q7", "q19", "q53");
 
@@ -70,6 +72,7 @@ final class Tpcds implements Suite {
             Entrant.of(kindling, query),
             Entrant.of(stock, query).named("interpreted").with(INTERPRETED));
     Pace pace = bench.options().steady(1, Duration.ofMillis(900));
-    return Compare.toFirst(Race.run(entrants, pace).stream().map(it -> it.in(of)), Compare.NO_SLOWER);
+    return Compare.toFirst(
+        Race.run(entrants, pace).stream().map(it -> it.in(of)), Compare.NO_SLOWER);
   }
 }

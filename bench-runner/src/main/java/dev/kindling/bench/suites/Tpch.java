@@ -12,7 +12,6 @@ import dev.kindling.bench.engines.Query;
 import dev.kindling.bench.engines.SparkEngine;
 import dev.kindling.bench.race.Entrant;
 import dev.kindling.bench.race.Laps;
-import dev.kindling.bench.race.Pace;
 import dev.kindling.bench.race.Race;
 import dev.kindling.bench.results.Case;
 import dev.kindling.bench.results.Measurement;
@@ -94,7 +93,9 @@ final class Tpch implements Suite {
           each.stream()
               .collect(
                   groupingBy(
-                      Measurement::variant, LinkedHashMap::new, summingDouble(Measurement::median)));
+                      Measurement::variant,
+                      LinkedHashMap::new,
+                      summingDouble(Measurement::median)));
       bench.derive(
           Compare.toFirst(
               sums.entrySet().stream().map(it -> of.measured(it.getKey(), List.of(it.getValue()))),

@@ -8,7 +8,9 @@ public final class Block {
   /** The words in a block's bitmap. Row {@code r} is bit {@code r % 64} of word {@code r / 64}. */
   public static final int WORDS = ROWS / Long.SIZE;
 
-  /** A loop that steps by 64-bit lanes touches a whole 32-bit vector, so it may run past the end. */
+  /**
+   * A loop that steps by 64-bit lanes touches a whole 32-bit vector, so it may run past the end.
+   */
   private static final int PADDING = 32;
 
   private Block() {}

@@ -1,4 +1,6 @@
-/** What kernels read and write: blocks of rows as heap arrays, with validity in {@code long} words. */
+/**
+ * What kernels read and write: blocks of rows as heap arrays, with validity in {@code long} words.
+ */
 @NullMarked
 package dev.kindling.kernels.data;
 

@@ -66,7 +66,8 @@ final class Assembler {
                 .with(SourceFileAttribute.of("node"));
             for (int i = 0; i < bodies.size(); i++) {
               BiConsumer<CodeBuilder, VectorApi> body = bodies.get(i);
-              type.withMethodBody(LOOP + i, LOOP_TYPE, ClassFile.ACC_STATIC, c -> body.accept(c, api));
+              type.withMethodBody(
+                  LOOP + i, LOOP_TYPE, ClassFile.ACC_STATIC, c -> body.accept(c, api));
             }
             type.withMethodBody(
                 "run", RUN_TYPE, ClassFile.ACC_PUBLIC, code -> dispatch(code, self, bodies.size()));

@@ -64,7 +64,9 @@ final class Groups {
     for (int end = 1; end <= values.size(); end++) {
       Value first = values.get(start);
       if (end == values.size()
-          || (byRoot ? values.get(end).root() != first.root() : values.get(end).node() != first.node())) {
+          || (byRoot
+              ? values.get(end).root() != first.root()
+              : values.get(end).node() != first.node())) {
         runs.add(values.subList(start, end));
         start = end;
       }

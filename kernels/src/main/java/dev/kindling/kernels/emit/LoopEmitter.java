@@ -165,7 +165,18 @@ final class LoopEmitter {
     Op op = instruction.op();
     VectorApi.Type type = type(instruction.lane());
     switch (op) {
-      case ADD, SUB, MUL, DIV, MIN, MAX, AND, OR, XOR, SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED -> {
+      case ADD,
+          SUB,
+          MUL,
+          DIV,
+          MIN,
+          MAX,
+          AND,
+          OR,
+          XOR,
+          SHIFT_LEFT,
+          SHIFT_RIGHT,
+          SHIFT_RIGHT_UNSIGNED -> {
         pushVector(instruction.a());
         api.operator(code, op);
         Instruction second = instructions.get(instruction.b());

@@ -120,10 +120,10 @@ record CivilDate(Value marchYear, Value dayOfMarchYear, Value marchMonth, Value 
   }
 
   /**
-   * Falk Hüffner's test, for {@code year + ahead} from 0 to 102,499. The factor is near {@code 2^30 +
-   * 2^17 * 7 / 100}: the product's top two bits are the year modulo 4, bits 12 to 16 are all set in
-   * a century's year, and the lowest four are clear in every 16th. Adding 2^31 to both sides makes
-   * the comparison unsigned.
+   * Falk Hüffner's test, for {@code year + ahead} from 0 to 102,499. The factor is near {@code 2^30
+   * + 2^17 * 7 / 100}: the product's top two bits are the year modulo 4, bits 12 to 16 are all set
+   * in a century's year, and the lowest four are clear in every 16th. Adding 2^31 to both sides
+   * makes the comparison unsigned.
    */
   private static Value isLeap(Value year, int ahead) {
     long factor = 0x4000_23D7;

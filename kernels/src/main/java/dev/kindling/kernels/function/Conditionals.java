@@ -19,7 +19,8 @@ public final class Conditionals {
   private static final Formula CHOOSE =
       FAMILY.formula(
           "choose",
-          List.of(List.of(BOOL, INT, INT), List.of(BOOL, LONG, LONG), List.of(BOOL, DOUBLE, DOUBLE)),
+          List.of(
+              List.of(BOOL, INT, INT), List.of(BOOL, LONG, LONG), List.of(BOOL, DOUBLE, DOUBLE)),
           a -> Result.of(a[0].choose(a[1], a[2])));
   private static final Formula MAX =
       FAMILY.formula("max", on(2, INT, LONG), a -> Result.of(a[0].max(a[1])));
@@ -110,7 +111,11 @@ public final class Conditionals {
               switch (a.lane()) {
                 case INT, LONG -> context.call(greatest ? MAX : MIN, a, b).value();
                 case BOOL, DOUBLE ->
-                    choose(context, Comparisons.less(context, greatest ? a : b, greatest ? b : a), b, a);
+                    choose(
+                        context,
+                        Comparisons.less(context, greatest ? a : b, greatest ? b : a),
+                        b,
+                        a);
               };
           return new Cell(value, x.valid().or(y.valid()), x.flagged().or(y.flagged()));
         });
@@ -137,7 +142,8 @@ public final class Conditionals {
         Family.test(1),
         (_, arguments) -> {
           Value valid = arguments.getFirst().valid();
-          return new Cell(wanted ? valid : valid.not(), valid.of(-1), arguments.getFirst().flagged());
+          return new Cell(
+              wanted ? valid : valid.not(), valid.of(-1), arguments.getFirst().flagged());
         });
   }
 

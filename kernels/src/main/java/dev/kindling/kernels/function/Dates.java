@@ -29,7 +29,8 @@ public final class Dates {
           a -> {
             CivilDate date = CivilDate.of(a[0]);
             Value months = date.months().add(a[1]);
-            return Result.of(CivilDate.startOf(months).add(date.day().min(CivilDate.lastDayOf(months))))
+            return Result.of(
+                    CivilDate.startOf(months).add(date.day().min(CivilDate.lastDayOf(months))))
                 .unsureIf(CivilDate.outside(a[0]))
                 .unsureIf(months.exceeds(CivilDate.MONTH_BITS));
           });
@@ -42,7 +43,8 @@ public final class Dates {
             return d.sub(date.day()).add(date.lastDay());
           });
 
-  public static final Function TRUNC_MONTH = field("trunc_month", d -> d.sub(CivilDate.of(d).day()));
+  public static final Function TRUNC_MONTH =
+      field("trunc_month", d -> d.sub(CivilDate.of(d).day()));
   public static final Function TRUNC_YEAR =
       field("trunc_year", d -> d.sub(CivilDate.of(d).dayOfYear()));
   public static final Function TRUNC_WEEK = field("trunc_week", d -> d.sub(CivilDate.weekday(d)));

@@ -82,7 +82,8 @@ public final class Division {
           Family.typing(BY_COLUMN),
           (context, a) -> {
             Result quotient = quotient(context, a);
-            return quotient.invalidIf(context.call(OVERFLOWS, a[0], a[1], quotient.value()).value());
+            return quotient.invalidIf(
+                context.call(OVERFLOWS, a[0], a[1], quotient.value()).value());
           });
 
   public static final Fallible REMAINDER = rest("remainder", REST);

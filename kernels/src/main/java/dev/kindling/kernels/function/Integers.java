@@ -60,7 +60,8 @@ public final class Integers {
           "from_boolean",
           1,
           on(1, BOOL),
-          a -> Result.of(a[0].choose(a[0].graph().constant(INT, 1), a[0].graph().constant(INT, 0))));
+          a ->
+              Result.of(a[0].choose(a[0].graph().constant(INT, 1), a[0].graph().constant(INT, 0))));
 
   public static final Function TO_BOOLEAN =
       FAMILY.total(

@@ -4,9 +4,9 @@ import dev.kindling.kernels.lanes.Value;
 import java.math.BigInteger;
 
 /**
- * Division as multiplication. With {@code m = ceil(2^s / d)} and {@code e = m * d - 2^s}, {@code
- * (x * m) >> s} is {@code x / d + x * e / (d * 2^s)} rounded down, which is the true quotient
- * whenever {@code x * e < 2^s}.
+ * Division as multiplication. With {@code m = ceil(2^s / d)} and {@code e = m * d - 2^s}, {@code (x
+ * * m) >> s} is {@code x / d + x * e / (d * 2^s)} rounded down, which is the true quotient whenever
+ * {@code x * e < 2^s}.
  */
 final class Reciprocal {
   private Reciprocal() {}
@@ -18,7 +18,8 @@ final class Reciprocal {
     long limit = max >> twos;
     for (int shift = 0; shift < Integer.SIZE; shift++) {
       long multiplier = Math.ceilDiv(1L << shift, odd);
-      if (limit * multiplier < 1L << 32 && limit * (multiplier * odd - (1L << shift)) < 1L << shift) {
+      if (limit * multiplier < 1L << 32
+          && limit * (multiplier * odd - (1L << shift)) < 1L << shift) {
         return x.ushr(twos).mul(multiplier).ushr(shift);
       }
     }

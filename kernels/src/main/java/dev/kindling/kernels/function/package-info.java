@@ -1,4 +1,7 @@
-/** The functions, one family a file. Each is defined once, and both kernel tiers come from that definition. */
+/**
+ * The functions, one family a file. Each is defined once, and both kernel tiers come from that
+ * definition.
+ */
 @NullMarked
 package dev.kindling.kernels.function;
 

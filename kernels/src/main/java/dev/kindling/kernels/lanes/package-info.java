@@ -1,4 +1,7 @@
-/** Typed lane operations: the small language that functions are written in and that the emitter turns into bytecode. */
+/**
+ * Typed lane operations: the small language that functions are written in and that the emitter
+ * turns into bytecode.
+ */
 @NullMarked
 package dev.kindling.kernels.lanes;
 

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.function.LongUnaryOperator;
 
 /**
- * A shape as lane operations. Column {@code c} is inputs {@code 2c}, its values, and {@code 2c + 1},
- * its validity. The scalars are the slots, and then the derived numbers.
+ * A shape as lane operations. Column {@code c} is inputs {@code 2c}, its values, and {@code 2c +
+ * 1}, its validity. The scalars are the slots, and then the derived numbers.
  */
 public final class Lowering {
   /** A scalar computed from a slot. */

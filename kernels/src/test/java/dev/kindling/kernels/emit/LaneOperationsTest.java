@@ -91,7 +91,8 @@ class LaneOperationsTest {
     results.add(graph.input(LONG, 0).ushr(2).bitsToDouble());
     // A boolean is a bitmap or a mask of some lane, and each kind meets every other.
     for (Value first : booleans) {
-      NUMBERS.forEach(lane -> results.add(first.choose(graph.input(lane, 0), graph.input(lane, 1))));
+      NUMBERS.forEach(
+          lane -> results.add(first.choose(graph.input(lane, 0), graph.input(lane, 1))));
       booleans.forEach(second -> LOGIC.forEach(logic -> results.add(logic.apply(first, second))));
     }
     return results.stream().distinct().filter(value -> !value.op().isLeaf()).toList();

@@ -119,7 +119,8 @@ class DateRangeTest {
           Kernel kernel = new Kernel(ENGINE, Tier.FUSED, Kernel.shape(term));
           for (long day = FIRST - 3L + DAYS; day < FIRST + DAYS; day++) {
             if (kernel.run(List.<Long[]>of(new Long[] {day}))) {
-              assertThat(kernel.output(0, 0)).isEqualTo(field.applyAsLong(LocalDate.ofEpochDay(day)));
+              assertThat(kernel.output(0, 0))
+                  .isEqualTo(field.applyAsLong(LocalDate.ofEpochDay(day)));
             }
           }
         });
@@ -138,7 +139,8 @@ class DateRangeTest {
     return new Kernel(ENGINE, Tier.FUSED, Kernel.shape(term)).run(List.<Long[]>of(row));
   }
 
-  private static void sweep(List<Term> terms, int count, Expected expected, IntUnaryOperator... in) {
+  private static void sweep(
+      List<Term> terms, int count, Expected expected, IntUnaryOperator... in) {
     Kernel kernel = new Kernel(ENGINE, Tier.FUSED, Kernel.shape(terms.toArray(Term[]::new)));
     for (int start = 0; start < count; start += Block.ROWS) {
       int rows = Math.min(Block.ROWS, count - start);

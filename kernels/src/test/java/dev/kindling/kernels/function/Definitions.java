@@ -72,14 +72,16 @@ final class Definitions {
     relations.put(Comparisons.LE, c -> c <= 0);
     relations.put(Comparisons.GE, c -> c >= 0);
     relations.forEach(
-        (f, holds) -> strict(f, nCopies(2, lane), a -> bool(holds.test(order.compare(a[0], a[1])))));
+        (f, holds) ->
+            strict(f, nCopies(2, lane), a -> bool(holds.test(order.compare(a[0], a[1])))));
     Comparator<Long> withNulls = Comparator.nullsFirst(order);
     add(Comparisons.SAME, nCopies(2, lane), a -> bool(withNulls.compare(a[0], a[1]) == 0));
     add(
         Comparisons.IN,
         nCopies(3, lane),
         a -> {
-          if (a[0] != null && Stream.of(a[1], a[2]).anyMatch(x -> withNulls.compare(a[0], x) == 0)) {
+          if (a[0] != null
+              && Stream.of(a[1], a[2]).anyMatch(x -> withNulls.compare(a[0], x) == 0)) {
             return bool(true);
           }
           return hasNull(a) ? null : bool(false);
@@ -141,8 +143,7 @@ final class Definitions {
     strict(Bitwise.NOT, List.of(lane), a -> ~a[0]);
     strict(Bitwise.SHIFT_LEFT, two, a -> ints ? a[0].intValue() << a[1] : a[0] << a[1]);
     strict(Bitwise.SHIFT_RIGHT, two, a -> ints ? a[0].intValue() >> a[1] : a[0] >> a[1]);
-    strict(
-        Bitwise.SHIFT_RIGHT_UNSIGNED, two, a -> ints ? a[0].intValue() >>> a[1] : a[0] >>> a[1]);
+    strict(Bitwise.SHIFT_RIGHT_UNSIGNED, two, a -> ints ? a[0].intValue() >>> a[1] : a[0] >>> a[1]);
     if (!ints) {
       strict(Bitwise.COUNT, List.of(LONG), a -> (long) Long.bitCount(a[0]));
       fallible(
@@ -170,7 +171,10 @@ final class Definitions {
     strict(Doubles.ABS, List.of(DOUBLE), real((x, _) -> Math.abs(x)));
     Oracle divide = real((x, y) -> x / y);
     fallible(
-        Doubles.DIVIDE, two, a -> failUnless(longBitsToDouble(a[1]) != 0, divide.apply(a)), _ -> true);
+        Doubles.DIVIDE,
+        two,
+        a -> failUnless(longBitsToDouble(a[1]) != 0, divide.apply(a)),
+        _ -> true);
   }
 
   private static void dates() {
@@ -190,7 +194,8 @@ final class Definitions {
     Predicate<Long[]> near = a -> Math.abs(a[0]) < 2_000_000;
     DATE_FIELDS.forEach(
         (f, field) ->
-            ALL.add(new Definition(f, List.of(INT), nulls(a -> field.applyAsLong(date(a[0]))), near)));
+            ALL.add(
+                new Definition(f, List.of(INT), nulls(a -> field.applyAsLong(date(a[0]))), near)));
     ALL.add(
         new Definition(
             Dates.NEXT_DAY,
@@ -205,7 +210,10 @@ final class Definitions {
         near.and(a -> Math.abs(a[1]) < 10_000));
     fallible(Dates.MAKE_DATE, nCopies(3, INT), Definitions::makeDate, a -> Math.abs(a[0]) < 4800);
     fallible(
-        Dates.MAKE_INTERVAL, nCopies(2, INT), a -> exact(INT, exact(INT, a[0] * 12) + a[1]), _ -> true);
+        Dates.MAKE_INTERVAL,
+        nCopies(2, INT),
+        a -> exact(INT, exact(INT, a[0] * 12) + a[1]),
+        _ -> true);
   }
 
   static long quarterStart(LocalDate date) {
@@ -227,7 +235,8 @@ final class Definitions {
 
   private static void narrowing(Fallible function, Lane from, Oracle wrapped) {
     strict(function.wrapping(), List.of(from), wrapped);
-    fallible(function, List.of(from), a -> failUnless(wrapped.apply(a).equals(a[0]), a[0]), _ -> true);
+    fallible(
+        function, List.of(from), a -> failUnless(wrapped.apply(a).equals(a[0]), a[0]), _ -> true);
   }
 
   private static void overflowing(Fallible function, List<Lane> lanes, Oracle wraps, Oracle exact) {

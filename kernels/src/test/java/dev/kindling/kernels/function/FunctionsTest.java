@@ -87,7 +87,8 @@ class FunctionsTest {
         LongStream.range(0, lane == INT ? 32 : 64)
             .flatMap(n -> LongStream.of((1L << n) - 1, 1L << n, (1L << n) + 1, -(1L << n)));
     long min = lane == INT ? Integer.MIN_VALUE : Long.MIN_VALUE;
-    for (long bits : LongStream.concat(nearPowers, Arrays.stream(Samples.corners(lane))).toArray()) {
+    for (long bits :
+        LongStream.concat(nearPowers, Arrays.stream(Samples.corners(lane))).toArray()) {
       long divisor = lane == INT ? (int) bits : bits;
       List<Long[]> rows = new ArrayList<>();
       Arrays.stream(Samples.corners(lane)).forEach(x -> rows.add(new Long[] {x}));
@@ -170,12 +171,14 @@ class FunctionsTest {
             apply(Conditionals.COALESCE, x, risky))) {
       assertThat(new Kernel(ENGINE, tier, Kernel.shape(guarded)).run(rows)).isTrue();
     }
-    Kernel filtered = new Kernel(ENGINE, tier, new ShapeBuilder().keep(nonZero).output(risky).build());
+    Kernel filtered =
+        new Kernel(ENGINE, tier, new ShapeBuilder().keep(nonZero).output(risky).build());
     assertThat(filtered.run(rows)).isTrue();
     assertThat(filtered.frame().selected()[0]).isEqualTo(1);
     assertThat(Bits.count(filtered.frame().selected())).isEqualTo(1);
 
-    Kernel checked = new Kernel(ENGINE, tier, new ShapeBuilder().check(risky).keep(nonZero).build());
+    Kernel checked =
+        new Kernel(ENGINE, tier, new ShapeBuilder().check(risky).keep(nonZero).build());
     assertThat(checked.run(rows)).isFalse();
     assertThat(checked.run(1)).as("the zero is past the end").isTrue();
   }
@@ -201,7 +204,8 @@ class FunctionsTest {
     }
     List<Definition> choices =
         Definitions.ALL.stream()
-            .filter(d -> d.function().result(d.lanes()) == lane && !d.function().equals(Dates.NEXT_DAY))
+            .filter(
+                d -> d.function().result(d.lanes()) == lane && !d.function().equals(Dates.NEXT_DAY))
             .toList();
     Definition chosen = choices.get(random.nextInt(choices.size()));
     List<Tree> arguments =
@@ -218,7 +222,8 @@ class FunctionsTest {
   }
 
   /** Rows that must stay on the kernel run in blocks; the others alone, since they may flag. */
-  private static void check(Definition definition, Kernel kernel, List<Long[]> rows, Random random) {
+  private static void check(
+      Definition definition, Kernel kernel, List<Long[]> rows, Random random) {
     List<Long[]> sure = new ArrayList<>();
     int alone = 0;
     for (Long[] row : rows) {

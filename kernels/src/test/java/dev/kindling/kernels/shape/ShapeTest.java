@@ -27,7 +27,8 @@ class ShapeTest {
     assertThat(second.shape()).isEqualTo(first.shape());
     assertThat(second.slots()).containsExactly(30L);
     assertThat(second.sources()).containsExactly(9);
-    assertThat(first.shape()).hasToString("n2 = add(c0:int, s0:int); n3 = year(c0:int); out(n2, n3)");
+    assertThat(first.shape())
+        .hasToString("n2 = add(c0:int, s0:int); n3 = year(c0:int); out(n2, n3)");
     // The start of what sha256sum prints for that text.
     assertThat(first.shape().hash()).isEqualTo("e35ac0c750f8c058");
   }

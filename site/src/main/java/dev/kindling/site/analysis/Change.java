@@ -28,8 +28,12 @@ public record Change(Reading before, Reading after) {
   /** The newest earlier run of the same suite and size on the same kind of machine. */
   public static Optional<Run> predecessor(Run run, List<Run> runs) {
     return runs.stream()
-        .filter(other -> other.suite().equals(run.suite()) && other.started().isBefore(run.started()))
-        .filter(other -> other.machine().label().equals(run.machine().label()) && other.quick() == run.quick())
+        .filter(
+            other -> other.suite().equals(run.suite()) && other.started().isBefore(run.started()))
+        .filter(
+            other ->
+                other.machine().label().equals(run.machine().label())
+                    && other.quick() == run.quick())
         .max(Comparator.comparing(Run::started));
   }
 
@@ -38,6 +42,8 @@ public record Change(Reading before, Reading after) {
     Estimate was = before.ratio();
     Estimate is = after.ratio();
     // A ratio is better when it is larger, so the old one takes the place of the cost.
-    return was != null && is != null ? Verdict.of(was, is) : Verdict.of(after.value(), before.value());
+    return was != null && is != null
+        ? Verdict.of(was, is)
+        : Verdict.of(after.value(), before.value());
   }
 }

@@ -14,7 +14,8 @@ import java.util.Map;
 public final class Featured {
   /** From the whole query down to its parts. Any other suite follows, by name. */
   private static final List<String> ORDER =
-      List.of("throughput", "tpch", "tpcds", "cold-start", "literals", "codegen", "execution-models");
+      List.of(
+          "throughput", "tpch", "tpcds", "cold-start", "literals", "codegen", "execution-models");
 
   private Featured() {}
 

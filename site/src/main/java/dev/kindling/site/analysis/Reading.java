@@ -1,7 +1,5 @@
 package dev.kindling.site.analysis;
 
-import java.util.LinkedHashSet;
-import java.util.HashMap;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
@@ -10,7 +8,9 @@ import dev.kindling.site.results.Measurement;
 import dev.kindling.site.results.Quantity;
 import dev.kindling.site.results.Run;
 import java.math.BigInteger;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -32,7 +32,8 @@ public record Reading(
   public static List<Reading> of(Run run) {
     Map<Measurement.Case, Map<String, Estimate>> cases =
         run.measurements().stream()
-            .collect(groupingBy(Measurement::measuredCase, toMap(Measurement::variant, Estimate::of)));
+            .collect(
+                groupingBy(Measurement::measuredCase, toMap(Measurement::variant, Estimate::of)));
     Map<String, Map<String, String>> shared = sharedParameters(run);
     return run.measurements().stream()
         .map(
@@ -45,19 +46,28 @@ public record Reading(
         .toList();
   }
 
-  /** What the labels of one run's readings leave out, such as "With rows 100 in: a; b. ", or nothing. */
+  /**
+   * What the labels of one run's readings leave out, such as "With rows 100 in: a; b. ", or
+   * nothing.
+   */
   public static String omittedFromLabels(List<Reading> readings) {
     Map<String, Map<String, String>> shared = sharedParameters(readings.getFirst().run);
     var benchmarks = new LinkedHashMap<String, Set<String>>();
     for (Reading reading : readings) {
       String benchmark = reading.measurement.benchmark();
-      String words = parameters(shared.getOrDefault(benchmark, Map.of()), Set.of()).collect(joining(", "));
+      String words =
+          parameters(shared.getOrDefault(benchmark, Map.of()), Set.of()).collect(joining(", "));
       benchmarks.computeIfAbsent(words, _ -> new LinkedHashSet<>()).add(benchmark);
     }
     boolean throughout = benchmarks.size() == 1;
     benchmarks.remove("");
     return benchmarks.entrySet().stream()
-        .map(it -> "With %s %s. ".formatted(it.getKey(), throughout ? "throughout" : "in: " + String.join("; ", it.getValue())))
+        .map(
+            it ->
+                "With %s %s. "
+                    .formatted(
+                        it.getKey(),
+                        throughout ? "throughout" : "in: " + String.join("; ", it.getValue())))
         .collect(joining());
   }
 
@@ -77,7 +87,8 @@ public record Reading(
   /** Equal for the readings of different runs that measure the same thing. */
   public String key() {
     return Stream.concat(
-            Stream.of(measurement.benchmark(), variant(), measurement.baseline(), quantity().name()),
+            Stream.of(
+                measurement.benchmark(), variant(), measurement.baseline(), quantity().name()),
             measurement.measuredCase().parameters().entrySet().stream()
                 .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue())))
         .map(part -> Objects.toString(part, "").replace("\\", "\\\\").replace("/", "\\/"))

@@ -22,14 +22,23 @@ public final class ClassAndQuery {
   /** Empty unless the runs have both halves. */
   public static Optional<Figure> of(List<Run> featured) {
     List<Reading> making =
-        times(featured, "codegen",
-            r -> r.measurement().benchmark().equals(MAKING) && ENTRIES.equals(r.measurement().parameters().get("entries")));
-    List<Reading> running = times(featured, "cold-start", r -> RUNNING.contains(r.measurement().benchmark()));
+        times(
+            featured,
+            "codegen",
+            r ->
+                r.measurement().benchmark().equals(MAKING)
+                    && ENTRIES.equals(r.measurement().parameters().get("entries")));
+    List<Reading> running =
+        times(featured, "cold-start", r -> RUNNING.contains(r.measurement().benchmark()));
     if (making.isEmpty() || running.isEmpty()) {
       return Optional.empty();
     }
     List<Reading> both = Stream.concat(making.stream(), running.stream()).toList();
-    String machines = both.stream().map(r -> r.run().setting()).distinct().collect(Collectors.joining("; ", "", "."));
+    String machines =
+        both.stream()
+            .map(r -> r.run().setting())
+            .distinct()
+            .collect(Collectors.joining("; ", "", "."));
     // Linear on purpose: that the class is a sliver of the query is what the figure is for.
     return Optional.of(
         Figures.values(

@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param origin where bars start; null for dots, since a log scale has no zero for a bar
  */
 public record Figure(
-    String name, String title, String caption, Axis axis, @Nullable Double origin, List<Group> groups) {
+    String name,
+    String title,
+    String caption,
+    Axis axis,
+    @Nullable Double origin,
+    List<Group> groups) {
 
   public record Group(String heading, List<Row> rows) {}
 

@@ -53,7 +53,12 @@ public final class Figures {
             alike.stream().mapToDouble(r -> r.value().median()).summaryStatistics();
         boolean log = medians.getMin() > 0 && medians.getMax() > WIDEST_LINEAR * medians.getMin();
         figures.add(
-            values(name + "-" + title.replace(' ', '-'), run.suite() + ": " + title, context, quantity, log,
+            values(
+                name + "-" + title.replace(' ', '-'),
+                run.suite() + ": " + title,
+                context,
+                quantity,
+                log,
                 groups(alike, Reading::fullLabel, r -> valueRow(r, r.variant()))));
       }
     }
@@ -78,7 +83,8 @@ public final class Figures {
   /** Bars from 1 on a log scale, where half the speed is as long as twice the speed. */
   public static Figure ratios(String name, String title, String context, List<Group> groups) {
     DoubleSummaryStatistics range = extent(groups).summaryStatistics();
-    boolean targets = groups.stream().flatMap(g -> g.rows().stream()).anyMatch(r -> r.target() != null);
+    boolean targets =
+        groups.stream().flatMap(g -> g.rows().stream()).anyMatch(r -> r.target() != null);
     String key =
         "Ratios of medians on a log scale: right of 1× is better, left is worse. Lines span the noise"
             + (targets ? ", and a diamond marks the target. " : ". ");
@@ -87,14 +93,21 @@ public final class Figures {
   }
 
   static Figure values(
-      String name, String title, String context, Quantity quantity, boolean log, List<Group> groups) {
+      String name,
+      String title,
+      String context,
+      Quantity quantity,
+      boolean log,
+      List<Group> groups) {
     DoubleSummaryStatistics range = extent(groups).filter(v -> v > 0).summaryStatistics();
     // At least 5, so that the ticks of a count are whole numbers.
     double most = Math.max(range.getMax(), quantity.isCount() ? 5 : 0);
     // Ticks that say "ns/row" would run into each other on a phone.
     Quantity ticks = quantity.isTime() ? Quantity.TIME : quantity;
-    Axis axis = log ? Axis.log(range.getMin(), most, ticks::format) : Axis.linear(most, ticks::format);
-    String key = "Medians%s; less is better. Lines span the noise. ".formatted(log ? " on a log scale" : "");
+    Axis axis =
+        log ? Axis.log(range.getMin(), most, ticks::format) : Axis.linear(most, ticks::format);
+    String key =
+        "Medians%s; less is better. Lines span the noise. ".formatted(log ? " on a log scale" : "");
     return new Figure(name, title, key + context, axis, log ? null : Double.valueOf(0), groups);
   }
 
@@ -109,8 +122,16 @@ public final class Figures {
           case WORSE -> reading.isKindling() ? Tone.LOSS : Tone.PLAIN;
           case NOISE, UNKNOWN -> Tone.UNSURE;
         };
-    String text = verdict == Verdict.BETTER ? times : times + ", " + verdict.words(reading.quantity());
-    return new Row(label, ratio.median(), ratio.low(), ratio.high(), reading.measurement().target(), text, tone);
+    String text =
+        verdict == Verdict.BETTER ? times : times + ", " + verdict.words(reading.quantity());
+    return new Row(
+        label,
+        ratio.median(),
+        ratio.low(),
+        ratio.high(),
+        reading.measurement().target(),
+        text,
+        tone);
   }
 
   static Row valueRow(Reading reading, String label) {
@@ -139,6 +160,8 @@ public final class Figures {
     return groups.stream()
         .flatMap(group -> group.rows().stream())
         .flatMapToDouble(
-            row -> DoubleStream.of(row.low(), row.high(), row.target() == null ? row.value() : row.target()));
+            row ->
+                DoubleStream.of(
+                    row.low(), row.high(), row.target() == null ? row.value() : row.target()));
   }
 }

@@ -31,7 +31,9 @@ final class RowPlot {
 
   private RowPlot() {}
 
-  /** The plot for the band from top to bottom. Its domain is in pixels, as rows differ in height. */
+  /**
+   * The plot for the band from top to bottom. Its domain is in pixels, as rows differ in height.
+   */
   static XYPlot of(Figure figure, List<Placed> rows, double top, double bottom) {
     Axis axis = figure.axis();
     var heights = new NumberAxis();
@@ -59,7 +61,13 @@ final class RowPlot {
     for (Placed placed : rows) {
       Row row = placed.row();
       double y = placed.y();
-      marks.add(y, y - HALF_BAR, y + HALF_BAR, row.value(), origin == null ? row.value() : origin, row.value());
+      marks.add(
+          y,
+          y - HALF_BAR,
+          y + HALF_BAR,
+          row.value(),
+          origin == null ? row.value() : origin,
+          row.value());
       noise.add(y, y, y, row.value(), Math.max(row.low(), axis.min()), row.high());
       if (row.target() != null) {
         targets.add(y, y, y, row.target(), row.target(), row.target());
@@ -71,7 +79,8 @@ final class RowPlot {
     return plot;
   }
 
-  private static void add(XYPlot plot, int index, XYIntervalSeries series, XYItemRenderer renderer) {
+  private static void add(
+      XYPlot plot, int index, XYIntervalSeries series, XYItemRenderer renderer) {
     var dataset = new XYIntervalSeriesCollection();
     dataset.addSeries(series);
     plot.setDataset(index, dataset);
@@ -108,7 +117,8 @@ final class RowPlot {
             return Palette.of(rows.get(item).row().tone()).color();
           }
         };
-    renderer.setSeriesShape(0, new Ellipse2D.Double(-HALF_BAR, -HALF_BAR, 2 * HALF_BAR, 2 * HALF_BAR));
+    renderer.setSeriesShape(
+        0, new Ellipse2D.Double(-HALF_BAR, -HALF_BAR, 2 * HALF_BAR, 2 * HALF_BAR));
     return renderer;
   }
 

@@ -15,7 +15,9 @@ import java.util.List;
 import org.jfree.chart.plot.XYPlot;
 import org.jfree.chart.ui.RectangleEdge;
 
-/** Lays a figure out as a document that stands alone: names, the plot, and numbers, side by side. */
+/**
+ * Lays a figure out as a document that stands alone: names, the plot, and numbers, side by side.
+ */
 public final class Svg {
   /** The width of a README's column on GitHub. */
   private static final int WIDTH = 830;
@@ -103,7 +105,12 @@ public final class Svg {
       placed.add(new Placed(row, middle));
       boolean loss = row.tone() == Tone.LOSS;
       texts.add(
-          new Text(row.text(), right + MARGIN, middle + 4, loss ? BOLD : TEXT, loss ? Palette.LOSS : Palette.INK));
+          new Text(
+              row.text(),
+              right + MARGIN,
+              middle + 4,
+              loss ? BOLD : TEXT,
+              loss ? Palette.LOSS : Palette.INK));
     }
     bands.add(new Rectangle2D.Double(left, start, right - left, y - start));
   }

@@ -47,7 +47,9 @@ final class SvgCanvas {
    */
   static Font font(int size) {
     var arial = new Font("Arial", Font.PLAIN, size);
-    return arial.getFamily().equals("Arial") ? arial : new Font("Liberation Sans", Font.PLAIN, size);
+    return arial.getFamily().equals("Arial")
+        ? arial
+        : new Font("Liberation Sans", Font.PLAIN, size);
   }
 
   Graphics2D graphics() {

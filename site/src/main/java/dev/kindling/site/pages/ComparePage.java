@@ -21,16 +21,25 @@ record ComparePage(List<Suite> suites, String before, String after, double least
 
   record Suite(String name, List<Run> runs) {}
 
-  record RunData(String id, String suite, String machine, boolean quick, List<ReadingData> readings) {}
+  record RunData(
+      String id, String suite, String machine, boolean quick, List<ReadingData> readings) {}
 
   record ReadingData(
-      String key, String label, String variant, Estimate value, String valueText,
-      @Nullable Estimate ratio, String ratioText) {}
+      String key,
+      String label,
+      String variant,
+      Estimate value,
+      String valueText,
+      @Nullable Estimate ratio,
+      String ratioText) {}
 
   /** Takes all runs, oldest first. */
   static ComparePage of(List<Run> runs) {
     List<Suite> suites =
-        runs.reversed().stream().collect(groupingBy(Run::suite, TreeMap::new, toList())).entrySet().stream()
+        runs.reversed().stream()
+            .collect(groupingBy(Run::suite, TreeMap::new, toList()))
+            .entrySet()
+            .stream()
             .map(entry -> new Suite(entry.getKey(), entry.getValue()))
             .toList();
     Run after =
@@ -46,9 +55,20 @@ record ComparePage(List<Suite> suites, String before, String after, double least
   static String script(Run run) {
     List<ReadingData> readings =
         Reading.of(run).stream()
-            .map(r -> new ReadingData(r.key(), r.fullLabel(), r.variant(), r.value(), Words.median(r), r.ratio(), Words.ratio(r)))
+            .map(
+                r ->
+                    new ReadingData(
+                        r.key(),
+                        r.fullLabel(),
+                        r.variant(),
+                        r.value(),
+                        Words.median(r),
+                        r.ratio(),
+                        Words.ratio(r)))
             .toList();
     var data = new RunData(run.id(), run.suite(), run.machine().label(), run.quick(), readings);
-    return "document.currentScript.dispatchEvent(new CustomEvent(\"run\", {detail: " + Resources.json(data) + "}));\n";
+    return "document.currentScript.dispatchEvent(new CustomEvent(\"run\", {detail: "
+        + Resources.json(data)
+        + "}));\n";
   }
 }

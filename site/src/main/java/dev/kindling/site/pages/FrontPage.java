@@ -1,12 +1,10 @@
 package dev.kindling.site.pages;
 
-import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.groupingBy;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import dev.kindling.site.analysis.Reading;
 import dev.kindling.site.analysis.Verdict;
@@ -14,13 +12,18 @@ import dev.kindling.site.figures.Figure.Group;
 import dev.kindling.site.figures.Figures;
 import dev.kindling.site.results.Run;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The front page: what the featured runs say of Kindling against stock Spark. */
 record FrontPage(
-    List<String> sentences, @Nullable FigureView figure, List<Shortfall> shortfalls, List<Card> suites) {
+    List<String> sentences,
+    @Nullable FigureView figure,
+    List<Shortfall> shortfalls,
+    List<Card> suites) {
 
   record Shortfall(String suite, String what, String why) {}
 
@@ -79,7 +82,8 @@ record FrontPage(
       sentences.addAll(typical(ranked));
       if (ranked.size() > 1) {
         sentences.add(
-            "Its best case is %s, and its worst %s.".formatted(speed(ranked.getFirst()), speed(ranked.getLast())));
+            "Its best case is %s, and its worst %s."
+                .formatted(speed(ranked.getFirst()), speed(ranked.getLast())));
       }
     }
     if (!Words.goals(all).isEmpty()) {
@@ -133,14 +137,19 @@ record FrontPage(
       boolean cut = own.size() > ROWS_A_SUITE;
       List<Reading> shown = cut ? List.of(own.getFirst(), middle(own), own.getLast()) : own;
       String heading = run.suite() + (cut ? ": best, middle and worst of " + own.size() : "");
-      groups.addAll(Figures.groups(shown, _ -> heading, r -> Figures.ratioRow(r, r.label()).withoutTarget()));
+      groups.addAll(
+          Figures.groups(shown, _ -> heading, r -> Figures.ratioRow(r, r.label()).withoutTarget()));
     }
-    String machines = ranked.stream().map(r -> r.run().setting()).distinct().collect(joining("; ", "", "."));
-    return new FigureView(Figures.ratios("overview", "Kindling's speed, as a multiple of stock Spark's", machines, groups));
+    String machines =
+        ranked.stream().map(r -> r.run().setting()).distinct().collect(joining("; ", "", "."));
+    return new FigureView(
+        Figures.ratios(
+            "overview", "Kindling's speed, as a multiple of stock Spark's", machines, groups));
   }
 
   private static Stream<Shortfall> shortfall(Reading reading) {
-    boolean loses = reading.verdict() == Verdict.WORSE && (reading.hasGoal() || isHeadline(reading));
+    boolean loses =
+        reading.verdict() == Verdict.WORSE && (reading.hasGoal() || isHeadline(reading));
     if (!loses && !reading.missesGoal()) {
       return Stream.empty();
     }
@@ -151,6 +160,8 @@ record FrontPage(
                 reading.missesGoal() ? "the target is " + reading.goal() : "")
             .filter(part -> !part.isEmpty())
             .collect(joining("; "));
-    return Stream.of(new Shortfall(reading.run().suite(), reading.fullLabel() + " (" + reading.variant() + ")", why));
+    return Stream.of(
+        new Shortfall(
+            reading.run().suite(), reading.fullLabel() + " (" + reading.variant() + ")", why));
   }
 }

@@ -34,8 +34,15 @@ record HistoryPage(String suite, List<Link> suites, List<Benchmark> benchmarks) 
 
   /** A run's ratio; previous and change are empty for the first on its line. */
   record Point(
-      String id, String when, String revision, Estimate ratio, String text, String noise,
-      String previous, String change, boolean worse) {}
+      String id,
+      String when,
+      String revision,
+      Estimate ratio,
+      String text,
+      String noise,
+      String previous,
+      String change,
+      boolean worse) {}
 
   /** Takes the suite's runs, oldest first. */
   static HistoryPage of(String suite, List<Run> runs, List<Run> featured) {
@@ -48,7 +55,10 @@ record HistoryPage(String suite, List<Link> suites, List<Benchmark> benchmarks) 
     return new HistoryPage(
         suite,
         featured.stream()
-            .map(run -> new Link("history/" + run.suite() + ".html", run.suite(), run.suite().equals(suite)))
+            .map(
+                run ->
+                    new Link(
+                        "history/" + run.suite() + ".html", run.suite(), run.suite().equals(suite)))
             .toList(),
         split(readings, Reading::key).stream().map(HistoryPage::benchmark).toList());
   }
@@ -67,7 +77,8 @@ record HistoryPage(String suite, List<Link> suites, List<Benchmark> benchmarks) 
             Quantity::times);
     return new Benchmark(
         newest.key(),
-        "%s: %s against %s".formatted(newest.fullLabel(), newest.variant(), newest.measurement().baseline()),
+        "%s: %s against %s"
+            .formatted(newest.fullLabel(), newest.variant(), newest.measurement().baseline()),
         split(newestFirst, reading -> reading.run().setting()).stream()
             .map(line -> new Line(line.getFirst().run().setting(), axis, points(line.reversed())))
             .toList());
@@ -82,7 +93,12 @@ record HistoryPage(String suite, List<Link> suites, List<Benchmark> benchmarks) 
       Verdict change = previous == null ? null : new Change(previous, reading).verdict();
       points.add(
           new Point(
-              run.id(), run.when(), run.revision(), ratio, Words.ratio(reading), Words.noise(ratio, Quantity::times),
+              run.id(),
+              run.when(),
+              run.revision(),
+              ratio,
+              Words.ratio(reading),
+              Words.noise(ratio, Quantity::times),
               previous == null ? "" : previous.run().id(),
               change == null ? "" : change.words(reading.quantity()),
               change == Verdict.WORSE));
@@ -91,7 +107,8 @@ record HistoryPage(String suite, List<Link> suites, List<Benchmark> benchmarks) 
     return points;
   }
 
-  private static Collection<List<Reading>> split(List<Reading> readings, Function<Reading, String> key) {
+  private static Collection<List<Reading>> split(
+      List<Reading> readings, Function<Reading, String> key) {
     return readings.stream().collect(groupingBy(key, LinkedHashMap::new, toList())).values();
   }
 }

@@ -15,16 +15,21 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The templates and assets on the class path. Templates escape every value as HTML. */
 final class Resources {
-  private static final String CHART_JS = "/META-INF/resources/webjars/chart.js/4.5.1/dist/chart.umd.min.js";
+  private static final String CHART_JS =
+      "/META-INF/resources/webjars/chart.js/4.5.1/dist/chart.umd.min.js";
 
   private static final Mustache.Compiler MUSTACHE =
-      Mustache.compiler().emptyStringIsFalse(true).withLoader(name -> new StringReader(source(name)));
+      Mustache.compiler()
+          .emptyStringIsFalse(true)
+          .withLoader(name -> new StringReader(source(name)));
   private static final Map<String, Template> TEMPLATES = new ConcurrentHashMap<>();
 
   private Resources() {}
 
   static String render(String template, Site.Page page) {
-    return TEMPLATES.computeIfAbsent(template, name -> MUSTACHE.compile(source(name))).execute(page);
+    return TEMPLATES
+        .computeIfAbsent(template, name -> MUSTACHE.compile(source(name)))
+        .execute(page);
   }
 
   static String json(Object value) {

@@ -14,7 +14,12 @@ import java.util.Objects;
 
 /** The page of one run, which is also a suite's page when the run is its featured one. */
 record RunPage(
-    Run run, String goals, List<FigureView> figures, List<Case> cases, List<String> engines, List<Link> runs) {
+    Run run,
+    String goals,
+    List<FigureView> figures,
+    List<Case> cases,
+    List<String> engines,
+    List<Link> runs) {
 
   record Case(String label, List<Row> rows) {}
 
@@ -55,14 +60,23 @@ record RunPage(
         Words.goals(readings),
         figures.stream().map(FigureView::new).toList(),
         readings.stream()
-            .collect(groupingBy(Reading::fullLabel, LinkedHashMap::new, mapping(Row::new, toList())))
+            .collect(
+                groupingBy(Reading::fullLabel, LinkedHashMap::new, mapping(Row::new, toList())))
             .entrySet()
             .stream()
             .map(entry -> new Case(entry.getKey(), entry.getValue()))
             .toList(),
-        run.engines().entrySet().stream().map(e -> e.getKey() + " " + e.getValue()).sorted().toList(),
+        run.engines().entrySet().stream()
+            .map(e -> e.getKey() + " " + e.getValue())
+            .sorted()
+            .toList(),
         runsOfSuite.reversed().stream()
-            .map(other -> new Link("runs/" + other.id() + ".html", other.when() + ", " + other.setting(), other.id().equals(run.id())))
+            .map(
+                other ->
+                    new Link(
+                        "runs/" + other.id() + ".html",
+                        other.when() + ", " + other.setting(),
+                        other.id().equals(run.id())))
             .toList());
   }
 

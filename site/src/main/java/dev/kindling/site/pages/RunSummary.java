@@ -19,7 +19,9 @@ public final class RunSummary {
     if (fresh.runs().isEmpty()) {
       summary.paragraph("No suite finished, so there is nothing to compare.");
     }
-    fresh.problems().forEach(p -> summary.paragraph("Left out " + text(p.file() + ": " + p.cause())));
+    fresh
+        .problems()
+        .forEach(p -> summary.paragraph("Left out " + text(p.file() + ": " + p.cause())));
     fresh.runs().forEach(run -> summary.run(run, earlier.runs()));
     return String.join("\n", summary.lines);
   }
@@ -36,13 +38,21 @@ public final class RunSummary {
     }
     readings.stream()
         .filter(Reading::missesGoal)
-        .forEach(r -> paragraph("- Missed: " + text("%s is %s; the target is %s".formatted(name(r), Words.outcome(r), r.goal()))));
+        .forEach(
+            r ->
+                paragraph(
+                    "- Missed: "
+                        + text(
+                            "%s is %s; the target is %s"
+                                .formatted(name(r), Words.outcome(r), r.goal()))));
   }
 
   private void changes(Run before, Run after) {
     // A baseline that moves says something about the runner, and nothing about the commit.
     List<Change> changes =
-        Change.between(before, after).stream().filter(change -> change.after().isKindling()).toList();
+        Change.between(before, after).stream()
+            .filter(change -> change.after().isKindling())
+            .toList();
     List<Change> worse = changes.stream().filter(c -> c.verdict() == Verdict.WORSE).toList();
     List<Change> better = changes.stream().filter(c -> c.verdict() == Verdict.BETTER).toList();
     long unknown = changes.stream().filter(c -> c.verdict() == Verdict.UNKNOWN).count();
@@ -65,7 +75,10 @@ public final class RunSummary {
   }
 
   private void row(String kind, Change change) {
-    lines.add("| %s | %s | %s | %s |".formatted(kind, text(name(change.after())), amount(change.before()), amount(change.after())));
+    lines.add(
+        "| %s | %s | %s | %s |"
+            .formatted(
+                kind, text(name(change.after())), amount(change.before()), amount(change.after())));
   }
 
   private void paragraph(String markdown) {
@@ -77,7 +90,8 @@ public final class RunSummary {
   }
 
   private static String amount(Reading reading) {
-    return Words.median(reading) + (reading.ratio() == null ? "" : " (" + Words.ratio(reading) + ")");
+    return Words.median(reading)
+        + (reading.ratio() == null ? "" : " (" + Words.ratio(reading) + ")");
   }
 
   /** Keeps text from a file on its line and out of Markdown's syntax. */

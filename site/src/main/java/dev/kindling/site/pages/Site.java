@@ -29,7 +29,12 @@ public final class Site {
   private final List<Run> featured;
 
   /** What the layout needs, around a template's own view. Links start with root. */
-  record Page(String title, String root, List<Link> navigation, List<Results.Problem> problems, Object view) {
+  record Page(
+      String title,
+      String root,
+      List<Link> navigation,
+      List<Results.Problem> problems,
+      Object view) {
     boolean hasProblems() {
       return !problems.isEmpty();
     }
@@ -123,12 +128,17 @@ public final class Site {
 
   private void page(String path, String template, String title, Supplier<Object> view) {
     String root = path.contains("/") ? "../" : "";
-    text(path, () -> Resources.render(template, new Page(title, root, navigation(path), results.problems(), view.get())));
+    text(
+        path,
+        () ->
+            Resources.render(
+                template, new Page(title, root, navigation(path), results.problems(), view.get())));
   }
 
   private List<Link> navigation(String path) {
     var links = new ArrayList<Link>();
-    featured.forEach(run -> links.add(Link.from(path, "suites/" + run.suite() + ".html", run.suite())));
+    featured.forEach(
+        run -> links.add(Link.from(path, "suites/" + run.suite() + ".html", run.suite())));
     if (!featured.isEmpty()) {
       String history = "history/" + featured.getFirst().suite() + ".html";
       links.add(new Link(history, "History", path.startsWith("history/")));

@@ -1,8 +1,8 @@
 package dev.kindling.site.pages;
 
-import dev.kindling.site.analysis.Verdict;
 import dev.kindling.site.analysis.Estimate;
 import dev.kindling.site.analysis.Reading;
+import dev.kindling.site.analysis.Verdict;
 import dev.kindling.site.results.Quantity;
 import java.util.List;
 import java.util.function.DoubleFunction;
@@ -47,7 +47,9 @@ final class Words {
 
   /** What a reading came to, in the terms of its goal. */
   static String outcome(Reading reading) {
-    return reading.measurement().limit() != null || reading.ratio() == null ? median(reading) : ratio(reading);
+    return reading.measurement().limit() != null || reading.ratio() == null
+        ? median(reading)
+        : ratio(reading);
   }
 
   /** Such as "a, b and c". */

@@ -1,6 +1,5 @@
 package dev.kindling.site.results;
 
-import java.util.Locale;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -59,7 +59,10 @@ public record Results(List<Run> runs, Map<String, byte[]> raw, List<Problem> pro
   public static List<Path> files(Path folder) throws IOException {
     try (Stream<Path> files = Files.list(folder)) {
       return files
-          .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".json") && !file.endsWith("schema.json"))
+          .filter(
+              file ->
+                  file.toString().toLowerCase(Locale.ROOT).endsWith(".json")
+                      && !file.endsWith("schema.json"))
           .sorted()
           .toList();
     }
@@ -67,7 +70,8 @@ public record Results(List<Run> runs, Map<String, byte[]> raw, List<Problem> pro
 
   /** Two names never share an id, because "~" is itself replaced. */
   private static String id(String fileName) {
-    String safe = UNSAFE.matcher(fileName).replaceAll(m -> "~%x~".formatted(m.group().codePointAt(0)));
+    String safe =
+        UNSAFE.matcher(fileName).replaceAll(m -> "~%x~".formatted(m.group().codePointAt(0)));
     return safe.replaceFirst("\\.json$", "");
   }
 }

@@ -100,7 +100,8 @@ final class RunParser {
       if (m.baseline() != null && !variants.contains(new Key(m.measuredCase(), m.baseline()))) {
         throw bad(m, "names the baseline '" + m.baseline() + "', which was not measured");
       }
-      if ((m.target() != null && !inRange(m.target())) || (m.limit() != null && !inRange(m.limit()))) {
+      if ((m.target() != null && !inRange(m.target()))
+          || (m.limit() != null && !inRange(m.limit()))) {
         throw bad(m, "has a target out of range");
       }
     }
