@@ -177,7 +177,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Xmx3g ${spark.jvm.options}</argLine>
+          <!-- These tests pin a tier, and are too short for C2 to repay its time. -->
+          <argLine>-Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC ${spark.jvm.options}</argLine>
         </configuration>
       </plugin>
     </plugins>

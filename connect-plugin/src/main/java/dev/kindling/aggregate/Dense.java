@@ -1,6 +1,7 @@
 package dev.kindling.aggregate;
 
 import dev.kindling.kernels.data.Block;
+import java.util.Arrays;
 
 /**
  * A block's live values in an array that a plain loop can reduce. C2 vectorises such loops by
@@ -12,6 +13,8 @@ final class Dense {
 
   private final int[] scratchInts = new int[Block.ROWS];
   private final long[] scratchLongs = new long[Block.ROWS];
+  private final int[] listed = new int[FEW];
+  private final long[] listedFor = new long[Block.WORDS];
 
   /** How much of the array, from its start, a loop has to read. */
   static int length(int count) {
@@ -23,19 +26,16 @@ final class Dense {
     if (count == Block.ROWS) {
       return values;
     }
+    int[] rows = list(live, count);
     int[] dense = scratchInts;
     if (count < FEW) {
-      for (int word = 0, next = 0; word < Block.WORDS; word++) {
-        for (long left = live[word]; left != 0; left &= left - 1) {
-          dense[next++] = values[row(word, left)];
-        }
+      for (int i = 0; i < count; i++) {
+        dense[i] = values[rows[i]];
       }
     } else {
       System.arraycopy(values, 0, dense, 0, Block.ROWS);
-      for (int word = 0; word < Block.WORDS; word++) {
-        for (long left = ~live[word]; left != 0; left &= left - 1) {
-          dense[row(word, left)] = neutral;
-        }
+      for (int i = 0; i < Block.ROWS - count; i++) {
+        dense[rows[i]] = neutral;
       }
     }
     return dense;
@@ -45,22 +45,33 @@ final class Dense {
     if (count == Block.ROWS) {
       return values;
     }
+    int[] rows = list(live, count);
     long[] dense = scratchLongs;
     if (count < FEW) {
-      for (int word = 0, next = 0; word < Block.WORDS; word++) {
-        for (long left = live[word]; left != 0; left &= left - 1) {
-          dense[next++] = values[row(word, left)];
-        }
+      for (int i = 0; i < count; i++) {
+        dense[i] = values[rows[i]];
       }
     } else {
       System.arraycopy(values, 0, dense, 0, Block.ROWS);
-      for (int word = 0; word < Block.WORDS; word++) {
-        for (long left = ~live[word]; left != 0; left &= left - 1) {
-          dense[row(word, left)] = neutral;
-        }
+      for (int i = 0; i < Block.ROWS - count; i++) {
+        dense[rows[i]] = neutral;
       }
     }
     return dense;
+  }
+
+  /** The live rows if they are few, and else the dead. Outputs often have the same nulls. */
+  private int[] list(long[] live, int count) {
+    if (!Arrays.equals(live, listedFor)) {
+      System.arraycopy(live, 0, listedFor, 0, Block.WORDS);
+      long flip = count < FEW ? 0 : -1L;
+      for (int word = 0, next = 0; word < Block.WORDS; word++) {
+        for (long left = live[word] ^ flip; left != 0; left &= left - 1) {
+          listed[next++] = row(word, left);
+        }
+      }
+    }
+    return listed;
   }
 
   /** The row of the lowest bit that is set in a word of a bitmap. */

@@ -47,7 +47,7 @@ final class Packed {
     mask = (int) ((1L << width) - 1);
     words = words(count, width);
     reciprocal = (1L << RECIPROCAL_BITS) / Math.max(words, 1) + 1;
-    in.position(start + words * Integer.BYTES);
+    in.position(in.position() + words * Integer.BYTES);
   }
 
   /** The most bytes that {@link #write} takes. */

@@ -19,7 +19,7 @@ final class Filters {
 
   private Filters() {}
 
-  static Planned plan(FilterExec filter, Feed feed, Policy policy) {
+  static Planned plan(FilterExec filter, Feed feed, Parent parent, Policy policy) {
     Draft draft = new Draft(feed, policy);
     List<Expression> conjuncts = Conjuncts.inOrder(filter);
     List<Feed.Gate> gates = new ArrayList<>();
@@ -54,7 +54,8 @@ final class Filters {
     if (raises && policy.conf().subexpressionEliminationFilterExecEnabled()) {
       addChecks(gates, conjuncts, draft, policy);
     }
-    return finish(filter, feed.filtered(gates, Conjuncts.and(taken)), taken, declines, policy);
+    return finish(
+        filter, feed.filtered(gates, Conjuncts.and(taken)), taken, declines, parent, policy);
   }
 
   private static Planned finish(
@@ -62,6 +63,7 @@ final class Filters {
       Feed filtered,
       List<Expression> taken,
       List<Decline> declines,
+      Parent parent,
       Policy policy) {
     Draft draft = new Draft(filtered, policy);
     // The taken null tests make some columns not nullable.
@@ -69,7 +71,8 @@ final class Filters {
         declines.isEmpty() ? filter : new FilterExec(Conjuncts.and(taken), filter.child());
     KindlingProject operator = draft.project(Scala.list(takenPart.output()));
     Feed whole = declines.isEmpty() ? filtered : null;
-    if (!policy.repaysRows(draft.gain(operator), operator)) {
+    if (!policy.repaysRows(draft.gain(operator), operator)
+        && !(declines.isEmpty() && parent.gainsFromAnyKernel(operator))) {
       List<Decline> all = new ArrayList<>(Decline.all(taken, Policy.TOO_CHEAP));
       all.addAll(declines);
       return new Planned(Decline.mark(filter, all), whole);

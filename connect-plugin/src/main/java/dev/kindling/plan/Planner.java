@@ -5,8 +5,6 @@ import dev.kindling.exec.KindlingProject;
 import dev.kindling.exec.KindlingRange;
 import dev.kindling.support.Scala;
 import java.util.List;
-import java.util.function.Predicate;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -26,17 +24,17 @@ final class Planner {
   }
 
   SparkPlan rewrite(SparkPlan plan) {
-    SparkPlan rewritten = visit(plan, Eagerness.ALL).rows();
+    SparkPlan rewritten = visit(plan, Parent.ROOT).rows();
     Links.extendToSources(rewritten);
     return rewritten;
   }
 
-  private Planned visit(SparkPlan plan, Predicate<Attribute> eager) {
+  private Planned visit(SparkPlan plan, Parent parent) {
     if (plan instanceof KindlingProject own) {
       // Adaptive execution may since have put a broadcast join above it.
-      return own.raisingOutputs().stream().allMatch(eager)
+      return own.raisingOutputs().stream().allMatch(parent.eager())
           ? new Planned(own, Feed.of(own, 0))
-          : visit(undo(own), eager);
+          : visit(undo(own), parent);
     }
     if (plan instanceof KindlingExec) {
       return new Planned(plan, null);
@@ -44,25 +42,25 @@ final class Planner {
     if (plan.children().isEmpty()) {
       return new Planned(plan, Feed.ofLeaf(plan));
     }
-    Predicate<Attribute> below = Eagerness.below(plan, eager);
+    Parent below = parent.below(plan);
     List<Planned> children =
         Scala.list(plan.children()).stream().map(child -> visit(child, below)).toList();
     SparkPlan kept = plan.withNewChildren(Scala.seq(children.stream().map(Planned::rows).toList()));
     return Decline.isMarked(kept)
         ? new Planned(kept, null)
-        : offer(kept, children.getFirst().feed(), eager);
+        : offer(kept, children.getFirst().feed(), parent);
   }
 
-  private Planned offer(SparkPlan plan, @Nullable Feed feed, Predicate<Attribute> eager) {
+  private Planned offer(SparkPlan plan, @Nullable Feed feed, Parent parent) {
     return switch (plan) {
       case FilterExec filter ->
           feed == null
               ? overRows(plan, List.of(filter.condition()))
-              : Filters.plan(filter, feed, policy);
+              : Filters.plan(filter, feed, parent, policy);
       case ProjectExec project ->
           feed == null
               ? overRows(plan, Projections.computing(project))
-              : Projections.plan(project, feed, eager, policy);
+              : Projections.plan(project, feed, parent, policy);
       case BaseAggregateExec aggregate when Aggregates.isScanSide(aggregate) -> {
         if (!(aggregate instanceof HashAggregateExec hash)) {
           yield Planned.declined(

@@ -44,8 +44,8 @@ final class Projections {
         || (expression instanceof ToPrettyString shown && isFree(shown.child()));
   }
 
-  /** {@code eager} tells the outputs that Spark would evaluate for every row. */
-  static Planned plan(ProjectExec project, Feed feed, Predicate<Attribute> eager, Policy policy) {
+  static Planned plan(ProjectExec project, Feed feed, Parent parent, Policy policy) {
+    Predicate<Attribute> eager = parent.eager();
     Draft draft = new Draft(feed, policy);
     List<NamedExpression> entries = Scala.list(project.projectList());
     List<NamedExpression> taken = new ArrayList<>();
@@ -83,7 +83,10 @@ final class Projections {
     int gain = draft.gain(operator);
     Feed whole =
         onlyPrunes ? feed : left.isEmpty() ? Feed.of(Links.copy(project, operator), gain) : null;
-    if (draft.isEmpty() || !policy.repaysRows(gain, operator)) {
+    boolean gains =
+        policy.repaysRows(gain, operator)
+            || (left.isEmpty() && parent.gainsFromAnyKernel(operator));
+    if (draft.isEmpty() || !gains) {
       computing.removeAll(left);
       declines.addAll(Decline.all(computing, Policy.TOO_CHEAP));
       return new Planned(onlyPrunes ? project : Decline.mark(project, declines), whole);

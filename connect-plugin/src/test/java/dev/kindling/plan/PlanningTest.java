@@ -57,10 +57,17 @@ class PlanningTest {
 
   @Test
   void aCheapProjectionIsDeclinedUnlessATierIsPinned() {
-    assertThat(report(auto, "SELECT k + 1 FROM edge"))
+    assertThat(report(auto, "SELECT k + 1, s FROM edge"))
         .singleElement()
         .satisfies(entry -> assertThat(entry.reason()).startsWith("too cheap"));
-    assertThat(operators(Edge.session(Source.CACHE, FUSED), "SELECT k + 1 FROM edge")).hasSize(1);
+    assertThat(operators(Edge.session(Source.CACHE, FUSED), "SELECT k + 1, s FROM edge"))
+        .hasSize(1);
+  }
+
+  @Test
+  void aCheapProjectionIsTakenWhereKindlingWritesItsRows() {
+    assertThat(operators(auto, "SELECT k + 1 FROM edge")).hasSize(1);
+    assertThat(operators(auto, "SELECT k ^ 1 FROM edge SORT BY 1")).isEmpty();
   }
 
   @Test

@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 
 /** What a query costs when only a constant has changed. */
 final class Literals implements Suite {
@@ -71,9 +70,9 @@ final class Literals implements Suite {
         A stock server and Kindling take turns over 100,000 cached rows, and their answers must \
         agree. Each kind of query first runs 11 times with one value. Classes are those that \
         Janino compiled, by Spark's CodegenMetrics, plus those that Kindling emitted, over all the \
-        timed runs of a case. The steady-state cases all run on Kindling's server and cache: \
-        'inlined' with Kindling off, 'slot' on Spark's generated code, and 'kindling' on the tier \
-        it chooses.""";
+        timed runs of a case. The slot and kernel cases take the max of an expression in steady \
+        state, all on Kindling's server and cache, against 'inlined' with Kindling off. The slot \
+        cases cast it to float on both sides, which keeps it in Spark's generated code.""";
   }
 
   @Override
@@ -98,8 +97,11 @@ final class Literals implements Suite {
     long rows = options.largeRows();
     for (String expression : STEADY) {
       bench.measure(
-          Case.of("steady state", NANOS_A_ROW).with("expression", expression).with("rows", rows),
-          of -> steady(bench, of, expression, rows));
+          Case.of("slot", NANOS_A_ROW).with("expression", expression).with("rows", rows),
+          of -> slot(bench, of, expression, rows));
+      bench.measure(
+          Case.of("kernel", NANOS_A_ROW).with("expression", expression).with("rows", rows),
+          of -> kernels(bench, of, expression, rows));
     }
   }
 
@@ -145,24 +147,36 @@ final class Literals implements Suite {
     return Compare.toFirst(laps.stream().map(it -> it.in(of)), "kindling, new value", 1.0);
   }
 
-  private static List<Measurement> steady(Bench bench, Case of, String expression, long rows)
+  /** No kernel takes the cast to float, so with Kindling on this runs in Spark's code, as slots. */
+  private static List<Measurement> slot(Bench bench, Case of, String expression, long rows)
       throws Exception {
+    Entrant entrant = steady(bench, "CAST(" + expression + " AS FLOAT)", rows);
+    return againstInlined(bench, of, rows, entrant.named("slot").on("declined"), entrant, 1 / 1.05);
+  }
+
+  private static List<Measurement> kernels(Bench bench, Case of, String expression, long rows)
+      throws Exception {
+    Entrant entrant = steady(bench, expression, rows);
+    return againstInlined(bench, of, rows, entrant, entrant, 1.0);
+  }
+
+  /** The {@code HAVING} keeps the plan at two jobs, as it is with Kindling off. */
+  private static Entrant steady(Bench bench, String expression, long rows) throws Exception {
     SparkEngine engine = server(bench, KINDLING);
     engine.cache("days", Workloads.days(rows));
-    Entrant entrant = Entrant.of(engine, Query.collect("SELECT max(" + expression + ") FROM days"));
+    String sql = "SELECT max(" + expression + ") AS m FROM days HAVING m IS NOT NULL";
+    return Entrant.of(engine, Query.collect(sql));
+  }
+
+  private static List<Measurement> againstInlined(
+      Bench bench, Case of, long rows, Entrant variant, Entrant plain, double target)
+      throws Exception {
+    Entrant inlined = plain.named("inlined").with(Map.of(Settings.MODE, "off")).on("declined");
     List<Laps> laps =
-        Race.run(
-            List.of(
-                entrant.named("inlined").with(Map.of(Settings.MODE, "off")).on("declined"),
-                entrant.named("slot").with(Map.of(Settings.TIER, "spark")).on("spark", "declined"),
-                entrant),
-            bench.options().steady(2, Duration.ofMillis(1200)));
-    Measurement inlined = laps.get(0).perRow(of, rows).on(null);
-    return Stream.of(
-            inlined,
-            laps.get(1).perRow(of, rows).against("inlined").atLeast(1 / 1.05),
-            laps.get(2).perRow(of, rows).against("inlined").atLeast(1.0))
-        .toList();
+        Race.run(List.of(inlined, variant), bench.options().steady(2, Duration.ofMillis(1500)));
+    return List.of(
+        laps.get(0).perRow(of, rows).on(null),
+        laps.get(1).perRow(of, rows).against("inlined").atLeast(target));
   }
 
   private static SparkEngine server(Bench bench, String name) throws Exception {
