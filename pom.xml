@@ -30,6 +30,9 @@
     <maven.compiler.target>25</maven.compiler.target>
     <!-- -Dquick skips the linters. -->
     <quick>false</quick>
+    <!-- Failsafe does not read -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <spark.version>4.2.0</spark.version>
     <!-- What Spark needs of the JVM (JavaModuleOptions), for the launcher and for tests. -->
     <spark.jvm.options>

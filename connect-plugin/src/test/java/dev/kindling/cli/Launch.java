@@ -36,7 +36,6 @@ record Launch(Process process, Path stdout, Path stderr) implements AutoCloseabl
             .redirectOutput(stdout.toFile())
             .redirectError(stderr.toFile());
     builder.environment().put("XDG_CACHE_HOME", scratch.resolve("cache").toString());
-    builder.environment().put("KINDLING_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     builder.environment().putAll(environment);
     return new Launch(builder.start(), stdout, stderr);
   }
