@@ -110,6 +110,9 @@ final class Primitives {
         Primitive primitive = of(lowering, value);
         calls.add(primitive.callFor(value, (int) value.immediate()));
         targets.add(primitive.loaded.get().loops());
+      } else if (value.op() == Op.LOOKUP) {
+        calls.add(Call.lookup(value));
+        targets.add(WordLoops.INSTANCE);
       } else if (!value.op().isLeaf() && value.op() != Op.RESULT) {
         List<Value> reads = List.of(value.operand(0), value.operand(value.arity() - 1));
         calls.add(new Call(WordLoops.loopFor(value), reads, List.of(value), List.of()));

@@ -1,6 +1,8 @@
 package dev.kindling.kernels.emit;
 
+import dev.kindling.kernels.lanes.Op;
 import dev.kindling.kernels.lanes.Value;
+import dev.kindling.kernels.run.Call;
 import java.lang.classfile.CodeBuilder;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +45,7 @@ public record Emitter(int vectorBits, int groupSize) {
       try {
         byte[] bytes = assemble(name, layout);
         List<KernelClass.Method> methods = Assembler.measure(bytes);
-        tooLong = loop -> methods.get(loop).bytes() > JIT_LIMIT;
+        tooLong = loop -> loop != Call.LOOKUP && methods.get(loop).bytes() > JIT_LIMIT;
         if (layout.calls.stream().mapToInt(call -> call.loop()).noneMatch(tooLong)) {
           return new KernelClass(name, bytes, methods, layout.calls);
         }
@@ -57,7 +59,9 @@ public record Emitter(int vectorBits, int groupSize) {
   /** The length that the code for these values would have as a single method. */
   public int bytesInOneMethod(List<Value> results) {
     try {
-      Layout layout = new Layout(List.of(operations(results)), results);
+      List<Value> emitted = operations(results);
+      emitted.removeIf(value -> value.op() == Op.LOOKUP);
+      Layout layout = new Layout(List.of(emitted), results);
       return Assembler.measure(assemble("Measured", layout)).getFirst().bytes();
     } catch (Assembler.TooLong e) {
       return e.bytes;

@@ -41,10 +41,12 @@ final class Groups {
     cutIf(weight + added > budget);
     cutIf(wide != nodeIsWide && (wide ? added : weight) >= WORTH_FULL_WIDTH);
     for (Value value : node) {
-      cutIf(weight > budget);
+      boolean alone = value.op() == Op.LOOKUP;
+      cutIf(weight > budget || alone);
       current.add(value);
       weight += weigh(value);
       wide |= nodeIsWide;
+      cutIf(alone);
     }
   }
 

@@ -40,7 +40,13 @@ final class Layout {
       }
     }
     results.forEach(result -> lastGroupToRead[result.id()] = Integer.MAX_VALUE);
-    groups.forEach(group -> new Extraction().add(group));
+    for (List<Value> group : groups) {
+      if (!group.isEmpty() && group.getFirst().op() == Op.LOOKUP) {
+        calls.add(Call.lookup(group.getFirst()));
+      } else {
+        new Extraction().add(group);
+      }
+    }
   }
 
   private final class Extraction {

@@ -193,6 +193,12 @@ final class LoopEmitter {
         api.operator(code, op);
         api.emit(code, type.unary);
       }
+      case FMA -> {
+        pushVector(instruction.a());
+        pushVector(instruction.b());
+        pushVector(instruction.c());
+        api.emit(code, type.fma);
+      }
       case BLEND -> {
         pushVector(instruction.c());
         pushVector(instruction.b());
@@ -212,7 +218,7 @@ final class LoopEmitter {
         api.emit(code, type.reinterpret);
       }
       case MUL_HIGH -> multiplyHigh(instruction.a(), instruction.b());
-      case INPUT, SCALAR, CONSTANT, CALL, RESULT, NOT, EQ, LT ->
+      case INPUT, SCALAR, CONSTANT, CALL, RESULT, NOT, EQ, LT, LOOKUP ->
           throw new IllegalArgumentException(op + " does not compute a vector");
     }
   }

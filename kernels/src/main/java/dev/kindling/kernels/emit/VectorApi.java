@@ -49,6 +49,7 @@ final class VectorApi {
     final Member unary;
     final Member binary;
     final Member withScalar;
+    final Member fma;
     final Member compare;
     final Member blend;
     final Member reinterpret;
@@ -63,6 +64,7 @@ final class VectorApi {
       unary = method(vector, "lanewise", vector, operators("Unary"));
       binary = method(vector, "lanewise", vector, operators("Binary"), VECTOR);
       withScalar = method(vector, "lanewise", vector, operators("Binary"), element);
+      fma = method(vector, "fma", vector, VECTOR, VECTOR);
       compare = method(vector, "compare", MASK, operators("Comparison"), VECTOR);
       blend = method(vector, "blend", vector, VECTOR, MASK);
       reinterpret = method(VECTOR, "reinterpretAs" + name + "s", vector);

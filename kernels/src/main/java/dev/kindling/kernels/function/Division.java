@@ -105,7 +105,7 @@ public final class Division {
         });
   }
 
-  private static Result quotient(Context context, Value[] a) {
+  static Result quotient(Context context, Value[] a) {
     if (a[1].op() != Op.SCALAR) {
       return context.call(BY_COLUMN, a);
     }

@@ -47,7 +47,8 @@ final class Family {
     return new Fallible(
         strict(name, cost, OnError.WRAP, typing, computation),
         strict(name, cost, OnError.NULL, typing, computation),
-        strict(name, cost, OnError.RAISE, typing, computation));
+        strict(name, cost, OnError.RAISE, typing, computation),
+        strict(name, cost, OnError.DEFER, typing, computation));
   }
 
   static Function.Typing typing(Formula formula) {
@@ -91,8 +92,8 @@ final class Family {
             flagged = flagged.or(arguments.get(i).flagged());
           }
           Formula.Result result = computation.apply(context, values);
-          Value needsSpark =
-              onError == OnError.RAISE ? result.unsure().or(result.invalid()) : result.unsure();
+          boolean flags = onError == OnError.RAISE || onError == OnError.DEFER;
+          Value needsSpark = flags ? result.unsure().or(result.invalid()) : result.unsure();
           return new Cell(
               result.value(),
               onError == OnError.NULL ? valid.and(result.invalid().not()) : valid,

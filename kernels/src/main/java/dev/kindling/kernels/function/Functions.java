@@ -17,6 +17,9 @@ public final class Functions {
           Dates.FAMILY,
           Division.FAMILY,
           Doubles.FAMILY,
+          Rounding.FAMILY,
+          Conversions.FAMILY,
+          Timestamps.FAMILY,
           Bitwise.FAMILY);
 
   private static final Map<String, Function> BY_NAME =
@@ -34,7 +37,7 @@ public final class Functions {
     return function;
   }
 
-  static Collection<Function> all() {
+  public static Collection<Function> all() {
     return BY_NAME.values();
   }
 

@@ -49,11 +49,25 @@ public final class Integers {
       FAMILY.fallible(
           "abs", 1, on(1, INT, LONG), a -> Result.of(a[0].abs()).invalidIf(a[0].abs().lt(0)));
 
+  private static final Formula OUTSIDE =
+      FAMILY.formula("outside", on(3, LONG), a -> Result.of(a[0].lt(a[1]).or(a[2].lt(a[0]))));
+
   public static final Fallible TO_SHORT =
       FAMILY.fallible("to_short", 0, on(1, INT), a -> narrow(a[0], Short.SIZE));
 
   public static final Fallible TO_BYTE =
       FAMILY.fallible("to_byte", 0, on(1, INT), a -> narrow(a[0], Byte.SIZE));
+
+  /** A value, and the least and the greatest that it may be. */
+  public static final Fallible WITHIN =
+      FAMILY.fallible(
+          "within",
+          1,
+          lanes -> {
+            Family.typing(OUTSIDE).result(lanes);
+            return LONG;
+          },
+          (context, a) -> Result.of(a[0]).invalidIf(context.call(OUTSIDE, a).value()));
 
   public static final Function FROM_BOOLEAN =
       FAMILY.total(

@@ -7,7 +7,9 @@ public enum OnError {
   /** Gives null, as the {@code try_} functions do. */
   NULL("?"),
   /** Flags the block, so that Spark raises its own error. */
-  RAISE("!");
+  RAISE("!"),
+  /** Flags the block because Spark has an answer that no lane holds, such as a wide decimal. */
+  DEFER("~");
 
   private final String suffix;
 

@@ -20,6 +20,8 @@ public enum Op {
   /** Doubles only: processors have no vector integer division. */
   DIV,
   SQRT,
+  /** The product of two doubles plus a third, rounded once. */
+  FMA,
   MIN,
   MAX,
   AND,
@@ -43,7 +45,9 @@ public enum Op {
   /** Long to int, dropping the upper half. */
   NARROW,
   /** The same 64 bits as a long or as a double. */
-  REINTERPRET;
+  REINTERPRET,
+  /** A long's value in the step function that a scalar names. Plain Java runs it, between loops. */
+  LOOKUP;
 
   /** Whether the value is there before any loop runs. */
   public boolean isLeaf() {

@@ -123,6 +123,18 @@ public final class Value {
     return graph.make(Op.SQRT, DOUBLE, 0, expect(DOUBLE));
   }
 
+  public Value fma(Value factor, Value addend) {
+    return graph.make(
+        Op.FMA, DOUBLE, 0, expect(DOUBLE), factor.expect(DOUBLE), addend.expect(DOUBLE));
+  }
+
+  public Value lookUpIn(Value table) {
+    if (table.op != Op.SCALAR) {
+      throw new IllegalArgumentException("a table is named by a slot");
+    }
+    return expect(LONG).binary(Op.LOOKUP, table);
+  }
+
   public Value min(Value other) {
     return binary(Op.MIN, other);
   }

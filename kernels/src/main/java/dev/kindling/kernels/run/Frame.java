@@ -33,7 +33,9 @@ public final class Frame {
             .map(
                 step ->
                     new Bound(
-                        step.loops(),
+                        step.loop() == Call.LOOKUP
+                            ? Zones.named(scalars.get(step.scalars().getFirst()))
+                            : step.loops(),
                         step.loop(),
                         step.buffers().stream().map(arrays::get).toArray(),
                         step.scalars().stream().mapToLong(scalars::get).toArray()))

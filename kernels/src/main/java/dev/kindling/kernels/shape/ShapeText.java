@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** A shape as one line: its functions in order, then its gates, then its outputs. */
 final class ShapeText {
-  private static final Pattern STATEMENT = Pattern.compile("(?:(n\\d+) = )?([\\w!?]+)\\((.*)\\)");
+  private static final Pattern STATEMENT = Pattern.compile("(?:(n\\d+) = )?([\\w!?~]+)\\((.*)\\)");
   private static final Pattern LEAF = Pattern.compile("(?:([cs])(\\d{1,9})|null):([a-z]+)");
 
   private ShapeText() {}

@@ -46,7 +46,7 @@ class LaneOperationsTest {
   @ParameterizedTest
   @ValueSource(ints = {128, 256, 512})
   void everyOperationComputesWhatJavaDoes(int vectorBits) {
-    Set<Op> executed = EnumSet.of(Op.CALL, Op.RESULT);
+    Set<Op> executed = EnumSet.of(Op.CALL, Op.RESULT, Op.LOOKUP);
     for (Value result : everyOperation()) {
       KernelClass emitted = Emitter.ofWidth(vectorBits).emit("Test", List.of(result));
       for (Call call : emitted.calls()) {
@@ -78,6 +78,7 @@ class LaneOperationsTest {
       List<BinaryOperator<Value>> operations = new ArrayList<>(ARITHMETIC);
       if (lane == DOUBLE) {
         operations.addAll(List.of(Value::div, (a, _) -> a.sqrt(), (a, _) -> a.doubleToBits()));
+        operations.add((a, b) -> a.fma(b, a));
       } else {
         operations.addAll(LOGIC);
         operations.addAll(ON_INTEGERS);
@@ -120,6 +121,10 @@ class LaneOperationsTest {
     long y = value.arity() > 1 ? evaluate(value.operand(1), row) : 0;
     if (value.op() == Op.BLEND) {
       return x != 0 ? y : evaluate(value.operand(2), row);
+    }
+    if (value.op() == Op.FMA) {
+      double addend = longBitsToDouble(evaluate(value.operand(2), row));
+      return doubleToLongBits(Math.fma(longBitsToDouble(x), longBitsToDouble(y), addend));
     }
     long result =
         value.operand(0).lane() == DOUBLE

@@ -17,6 +17,7 @@ import java.time.temporal.TemporalAdjusters;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Every function again, in plain Java and a row at a time. */
@@ -45,6 +47,9 @@ final class Definitions {
   static final Map<Function, ToLongFunction<LocalDate>> DATE_FIELDS = new LinkedHashMap<>();
   static final List<Definition> ALL = new ArrayList<>();
 
+  /** The functions whose last argument is always one of a few constants. */
+  static final Map<Function, List<Long>> LAST_ARGUMENT = new HashMap<>();
+
   static {
     for (Lane lane : Lane.values()) {
       comparisons(lane);
@@ -59,6 +64,7 @@ final class Definitions {
     casts();
     doubles();
     dates();
+    NumberDefinitions.define();
   }
 
   private Definitions() {}
@@ -191,6 +197,7 @@ final class Definitions {
     DATE_FIELDS.put(Dates.TRUNC_WEEK, d -> d.toEpochDay() - d.getDayOfWeek().getValue() + 1);
     DATE_FIELDS.put(Dates.TRUNC_MONTH, d -> d.withDayOfMonth(1).toEpochDay());
     DATE_FIELDS.put(Dates.TRUNC_YEAR, d -> d.withDayOfYear(1).toEpochDay());
+    LAST_ARGUMENT.put(Dates.NEXT_DAY, LongStream.range(0, 7).boxed().toList());
     Predicate<Long[]> near = a -> Math.abs(a[0]) < 2_000_000;
     DATE_FIELDS.forEach(
         (f, field) ->
@@ -244,8 +251,7 @@ final class Definitions {
     fallible(function, lanes, a -> exact(lanes.getFirst(), exact.apply(a)), _ -> true);
   }
 
-  private static void fallible(
-      Fallible function, List<Lane> lanes, Oracle oracle, Predicate<Long[]> sure) {
+  static void fallible(Fallible function, List<Lane> lanes, Oracle oracle, Predicate<Long[]> sure) {
     Oracle nulling =
         a -> {
           try {
@@ -258,7 +264,7 @@ final class Definitions {
     ALL.add(new Definition(function.nulling(), lanes, nulls(nulling), sure));
   }
 
-  private static void strict(Function function, List<Lane> lanes, Oracle oracle) {
+  static void strict(Function function, List<Lane> lanes, Oracle oracle) {
     add(function, lanes, nulls(oracle));
   }
 
@@ -266,11 +272,11 @@ final class Definitions {
     ALL.add(new Definition(function, lanes, oracle, _ -> true));
   }
 
-  private static Oracle nulls(Oracle oracle) {
+  static Oracle nulls(Oracle oracle) {
     return a -> hasNull(a) ? null : oracle.apply(a);
   }
 
-  private static Oracle real(DoubleBinaryOperator operator) {
+  static Oracle real(DoubleBinaryOperator operator) {
     return a ->
         doubleToLongBits(
             operator.applyAsDouble(longBitsToDouble(a[0]), longBitsToDouble(a[a.length - 1])));
@@ -297,7 +303,7 @@ final class Definitions {
     return LocalDate.ofEpochDay(days);
   }
 
-  private static Long bool(boolean value) {
+  static Long bool(boolean value) {
     return value ? -1L : 0L;
   }
 
@@ -309,7 +315,7 @@ final class Definitions {
     return failUnless(wrap(lane, value) == value, value);
   }
 
-  private static long failUnless(boolean condition, long value) {
+  static long failUnless(boolean condition, long value) {
     if (!condition) {
       throw new ArithmeticException();
     }

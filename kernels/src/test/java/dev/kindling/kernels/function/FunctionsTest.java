@@ -39,7 +39,12 @@ class FunctionsTest {
   void everyFunctionHasADefinitionInPlainJava() {
     assertThat(Definitions.ALL.stream().map(d -> stem(d.function())).distinct())
         .containsExactlyInAnyOrderElementsOf(
-            Functions.all().stream().map(FunctionsTest::stem).distinct().toList());
+            Functions.all().stream()
+                // ZonesTest has that one.
+                .filter(function -> !function.equals(Timestamps.ZONE_OFFSET))
+                .map(FunctionsTest::stem)
+                .distinct()
+                .toList());
   }
 
   @ParameterizedTest
@@ -205,7 +210,9 @@ class FunctionsTest {
     List<Definition> choices =
         Definitions.ALL.stream()
             .filter(
-                d -> d.function().result(d.lanes()) == lane && !d.function().equals(Dates.NEXT_DAY))
+                d ->
+                    d.function().result(d.lanes()) == lane
+                        && !Definitions.LAST_ARGUMENT.containsKey(d.function()))
             .toList();
     Definition chosen = choices.get(random.nextInt(choices.size()));
     List<Tree> arguments =
@@ -265,8 +272,9 @@ class FunctionsTest {
       }
     }
     IntStream.range(0, Block.ROWS / 2).forEach(_ -> rows.add(row(lanes, random)));
-    if (definition.function().equals(Dates.NEXT_DAY)) {
-      rows.forEach(row -> row[1] = random.nextLong(7));
+    List<Long> allowed = Definitions.LAST_ARGUMENT.get(definition.function());
+    if (allowed != null) {
+      rows.forEach(row -> row[row.length - 1] = allowed.get(random.nextInt(allowed.size())));
     }
     Collections.shuffle(rows, random);
     return rows;
@@ -279,6 +287,6 @@ class FunctionsTest {
   }
 
   private static String stem(Function function) {
-    return function.name().replaceAll("[!?]", "");
+    return function.name().replaceAll("[!?~]", "");
   }
 }
