@@ -12,9 +12,11 @@ import dev.kindling.testing.Outcome;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -40,8 +42,20 @@ class ConformanceTest {
     }
   }
 
+  /** For each of the common cases that gives rows, whether a fused kernel took any. */
+  private static final Map<String, Boolean> FUSED = new TreeMap<>();
+
+  @AfterAll
+  static void kernelsRunInMostCommonCases() {
+    if (System.getProperty("kindling.cases") == null) {
+      long share = FUSED.values().stream().filter(ran -> ran).count() * 100 / FUSED.size();
+      System.out.printf("Fused kernels ran in %d%% of %d cases%n", share, FUSED.size());
+      assertThat(share).as("%s", FUSED).isGreaterThanOrEqualTo(80);
+    }
+  }
+
   static Stream<Case> cases() {
-    return Stream.of("cases.sql", "functions.sql", "plans.sql")
+    return Stream.of("cases.sql", "functions.sql", "types.sql", "plans.sql")
         .flatMap(file -> Stream.of(Edge.resource(file).split("\\R\\s*\\R")))
         .filter(text -> !values(text, "name").isEmpty())
         .map(ConformanceTest::parse)
@@ -88,6 +102,11 @@ class ConformanceTest {
     }
     Map<String, Long> after = Engine.shared().stats();
     String counter = "rows_" + tier;
+    if (tier.equals("fused")
+        && each.raises == null
+        && Edge.resource("cases.sql").contains("name: " + each.name + "\n")) {
+      FUSED.merge(each.name, after.get(counter) > before.get(counter), Boolean::logicalAnd);
+    }
     if (each.onKernels && each.raises == null && after.containsKey(counter)) {
       assertThat(after.get(counter))
           .as(each.name + ": " + counter)

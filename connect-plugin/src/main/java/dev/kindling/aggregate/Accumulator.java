@@ -1,18 +1,24 @@
 package dev.kindling.aggregate;
 
-import dev.kindling.kernels.data.Column;
-import org.apache.spark.sql.catalyst.InternalRow;
+import dev.kindling.columns.Values;
+import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 
-/** One aggregate's running buffer, in one task. */
-public interface Accumulator {
+/** A running total or extreme for each group, in one task. */
+interface Accumulator {
+  /** Makes room for this many groups. Each takes at most {@link #bytesPerGroup}. */
+  void resize(int groups);
+
+  default int bytesPerGroup() {
+    return Long.BYTES;
+  }
+
   /**
    * Takes rows in their order, and raises Spark's error where Spark's own buffer would overflow.
    *
-   * @param live the rows that passed the filter and are not null
-   * @param count how many those are, at least one
+   * @param live at least one row; all passed the filter and none is null
    */
-  void add(Column values, long[] live, int count);
+  void add(Values values, Rows live);
 
-  /** Writes the buffer's fields, from {@code field} on, and returns the next one. */
-  int write(InternalRow buffer, int field);
+  /** Writes one field. An extreme is asked only for a group that has had a row. */
+  void write(int group, UnsafeRowWriter row, int field);
 }

@@ -1,12 +1,8 @@
 package dev.kindling.aggregate;
 
-import static dev.kindling.aggregate.Tally.Layout.COUNT;
-import static dev.kindling.aggregate.Tally.Layout.SUM_AND_COUNT;
-import static dev.kindling.aggregate.Tally.Layout.SUM_AND_IS_EMPTY;
-import static dev.kindling.aggregate.Tally.Layout.SUM_OR_NULL;
-
+import dev.kindling.columns.Lanes;
+import dev.kindling.kernels.function.OnError;
 import java.io.Serializable;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
@@ -16,59 +12,92 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
+import org.jspecify.annotations.Nullable;
 
-/** An aggregate function without its argument: all that a task needs to know of it. */
-public sealed interface Aggregator extends Serializable {
+/**
+ * All that a task needs to know of an aggregate function.
+ *
+ * @param fold null for {@code count}
+ * @param argument the kernel's output that it reads, or {@link #NO_ARGUMENT}
+ */
+public record Aggregator(Layout layout, @Nullable Fold fold, int argument) implements Serializable {
+  /** For a function that only counts rows. */
+  public static final int NO_ARGUMENT = -1;
+
+  /** The fields of Spark's buffer. */
+  public enum Layout {
+    COUNT,
+    VALUE_OR_NULL,
+    VALUE_AND_IS_EMPTY,
+    VALUE_AND_COUNT
+  }
+
+  /** How the values combine. Equal folds of one argument are computed once. */
+  public sealed interface Fold extends Serializable {
+    DataType type();
+  }
+
+  record Best(DataType type, boolean greatest) implements Fold {}
+
+  /** A sum of integers or intervals, by Spark's own step. */
+  record Integers(DataType type, Add add) implements Fold {}
+
+  record Doubles(DataType type) implements Fold {}
+
+  /** Spark's sum turns null when it outgrows its type, whenever it is written to a row. */
+  record Decimals(DecimalType type, boolean writtenEachStep) implements Fold {}
+
   /**
    * Whether the function is one that {@link #of} takes. Each evaluates its first argument always.
    */
-  static boolean supports(AggregateFunction function) {
+  public static boolean supports(AggregateFunction function) {
     return function instanceof Count
-        || function instanceof Min
-        || function instanceof Max
-        || function instanceof Sum
-        || function instanceof Average;
+        || ((function instanceof Min
+                || function instanceof Max
+                || function instanceof Sum
+                || function instanceof Average)
+            && Lanes.of(function.children().head().dataType()) != null);
   }
 
-  /** The aggregator for a supported function whose argument has a lane. */
-  static Aggregator of(AggregateFunction function) {
+  /** For a supported function. Spark keeps its buffer in a row, or else in local variables. */
+  public static Aggregator of(AggregateFunction function, int argument, boolean bufferIsRow) {
     return switch (function) {
-      case Count _ -> new Counting();
-      case Min min -> new Comparing(min.dataType(), false);
-      case Max max -> new Comparing(max.dataType(), true);
-      case Sum sum ->
-          new Summing(
-              sum.aggBufferAttributes().size() == 1 ? SUM_OR_NULL : SUM_AND_IS_EMPTY, step(sum));
-      case Average average -> new Summing(SUM_AND_COUNT, step(average));
+      case Count _ -> new Aggregator(Layout.COUNT, null, argument);
+      case Min _, Max _ ->
+          new Aggregator(
+              Layout.VALUE_OR_NULL,
+              new Best(function.dataType(), function instanceof Max),
+              argument);
+      case Sum sum when sum.aggBufferAttributes().size() == 1 ->
+          new Aggregator(Layout.VALUE_OR_NULL, total(sum, bufferIsRow), argument);
+      case Sum sum -> new Aggregator(Layout.VALUE_AND_IS_EMPTY, total(sum, bufferIsRow), argument);
+      case Average average ->
+          new Aggregator(Layout.VALUE_AND_COUNT, total(average, bufferIsRow), argument);
       default -> throw new IllegalArgumentException("no aggregator for " + function.prettyName());
     };
   }
 
-  /** A task's accumulators. They share their scratch arrays. */
-  static List<Accumulator> start(List<Aggregator> aggregators) {
-    Dense dense = new Dense();
-    return aggregators.stream().map(aggregator -> start(aggregator, dense)).toList();
-  }
-
-  private static Accumulator start(Aggregator aggregator, Dense dense) {
-    return switch (aggregator) {
-      case Counting _ -> new Tally(COUNT, null);
-      case Comparing(DataType type, boolean greatest) -> new Extreme(type, greatest, dense);
-      case Summing(Tally.Layout layout, Add add) when add.dataType() instanceof DoubleType ->
-          new Tally(layout, new DoubleTotal(dense));
-      case Summing(Tally.Layout layout, Add add) -> new Tally(layout, new IntegerTotal(add, dense));
+  /** Whether merging two partial buffers may differ from going on with one. */
+  boolean dependsOnOrder() {
+    return switch (fold) {
+      case null -> false;
+      case Best _ -> false;
+      case Doubles _ -> true;
+      case Integers integers -> IntegerTotal.onError(integers.add()) != OnError.WRAP;
+      case Decimals decimals -> decimals.type().precision() == DecimalType.MAX_PRECISION();
     };
   }
 
-  /** The addition in Spark's own merge of two buffers: it has the sum's type and mode. */
-  private static Add step(DeclarativeAggregate function) {
-    return (Add) function.mergeExpressions().head().find(Add.class::isInstance).get();
+  private static Fold total(DeclarativeAggregate function, boolean bufferIsRow) {
+    return switch (function.aggBufferAttributes().head().dataType()) {
+      case DecimalType type -> new Decimals(type, bufferIsRow);
+      case DoubleType type -> new Doubles(type);
+      // The addition in Spark's merge of two buffers has the sum's type and mode.
+      case DataType type ->
+          new Integers(
+              type, (Add) function.mergeExpressions().head().find(Add.class::isInstance).get());
+    };
   }
-
-  record Counting() implements Aggregator {}
-
-  record Comparing(DataType type, boolean greatest) implements Aggregator {}
-
-  record Summing(Tally.Layout layout, Add add) implements Aggregator {}
 }

@@ -14,7 +14,9 @@ final class BlockSum {
     this.dense = dense;
   }
 
-  void compute(Column values, long[] live, int count) {
+  void compute(Column values, Rows rows) {
+    long[] live = rows.bits;
+    int count = rows.count;
     if (values.lane() == Lane.INT) {
       reduce(dense.ints(values.ints(), live, count, 0), Dense.length(count));
     } else {
@@ -36,8 +38,8 @@ final class BlockSum {
     return start >= -room && start <= room;
   }
 
-  static long valueAt(Column values, int row) {
-    return values.lane() == Lane.INT ? values.ints()[row] : values.longs()[row];
+  long[] asLongs(Column values) {
+    return dense.asLongs(values);
   }
 
   /** Sums the halves apart: 1,024 of them fit an int, and so the loop keeps one lane width. */

@@ -1,6 +1,9 @@
 package dev.kindling.aggregate;
 
+import dev.kindling.kernels.data.Bits;
 import dev.kindling.kernels.data.Block;
+import dev.kindling.kernels.data.Column;
+import dev.kindling.kernels.data.Lane;
 import java.util.Arrays;
 
 /**
@@ -60,6 +63,18 @@ final class Dense {
     return dense;
   }
 
+  /** A block of ints or longs as longs, each in its row. */
+  long[] asLongs(Column values) {
+    if (values.lane() == Lane.LONG) {
+      return values.longs();
+    }
+    int[] ints = values.ints();
+    for (int row = 0; row < Block.ROWS; row++) {
+      scratchLongs[row] = ints[row];
+    }
+    return scratchLongs;
+  }
+
   /** The live rows if they are few, and else the dead. Outputs often have the same nulls. */
   private int[] list(long[] live, int count) {
     if (!Arrays.equals(live, listedFor)) {
@@ -67,15 +82,10 @@ final class Dense {
       long flip = count < FEW ? 0 : -1L;
       for (int word = 0, next = 0; word < Block.WORDS; word++) {
         for (long left = live[word] ^ flip; left != 0; left &= left - 1) {
-          listed[next++] = row(word, left);
+          listed[next++] = Bits.lowest(word, left);
         }
       }
     }
     return listed;
-  }
-
-  /** The row of the lowest bit that is set in a word of a bitmap. */
-  static int row(int word, long bits) {
-    return word * Long.SIZE + Long.numberOfTrailingZeros(bits);
   }
 }

@@ -1,23 +1,18 @@
 package dev.kindling.aggregate;
 
+import dev.kindling.columns.Values;
 import dev.kindling.kernels.data.Block;
 import dev.kindling.kernels.data.Column;
+import dev.kindling.kernels.data.Lane;
 import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.util.SQLOrderingUtil;
-import org.apache.spark.sql.types.BooleanType;
-import org.apache.spark.sql.types.ByteType;
+import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.LongType;
-import org.apache.spark.sql.types.NullType;
-import org.apache.spark.sql.types.ShortType;
 import org.jspecify.annotations.Nullable;
 
-/** {@code min} or {@code max}. */
+/** {@code min} or {@code max} of booleans, or of what is ordered as an integer. */
 final class Extreme implements Accumulator {
   /**
    * Whole blocks are folded into this many running extremes. C2 vectorises that; it leaves a loop
@@ -25,67 +20,81 @@ final class Extreme implements Accumulator {
    */
   private static final int LANES = Block.ROWS / 4;
 
-  private final DataType type;
+  private final LongUnaryOperator toWord;
   private final boolean greatest;
   private final Dense dense;
   private int @Nullable [] intLanes;
   private long @Nullable [] longLanes;
-  private boolean seen;
-  private long best;
-  private double bestDouble;
+  private long[] best = {};
 
   Extreme(DataType type, boolean greatest, Dense dense) {
-    this.type = type;
+    toWord = Fields.toWord(type);
     this.greatest = greatest;
     this.dense = dense;
-    best = greatest ? Long.MIN_VALUE : Long.MAX_VALUE;
   }
 
   @Override
-  public void add(Column values, long[] live, int count) {
-    switch (values.lane()) {
-      case BOOL -> offer(anyIs(greatest, values.bits(), live) == greatest ? 1 : 0);
-      case INT -> {
-        int neutral = greatest ? Integer.MIN_VALUE : Integer.MAX_VALUE;
-        offer(dense.ints(values.ints(), live, count, neutral), Dense.length(count));
-      }
-      case LONG -> {
-        long neutral = greatest ? Long.MIN_VALUE : Long.MAX_VALUE;
-        offer(dense.longs(values.longs(), live, count, neutral), Dense.length(count));
-      }
-      case DOUBLE -> offerInOrder(values.doubles(), live);
+  public void resize(int groups) {
+    int known = best.length;
+    best = Arrays.copyOf(best, groups);
+    Arrays.fill(best, known, groups, greatest ? Long.MIN_VALUE : Long.MAX_VALUE);
+  }
+
+  @Override
+  public void add(Values block, Rows live) {
+    Column values = block.lanes();
+    if (values.lane() == Lane.BOOL) {
+      addBooleans(values, live);
+    } else if (live.grouped) {
+      addByGroup(dense.asLongs(values), live);
+    } else if (values.lane() == Lane.INT) {
+      int neutral = greatest ? Integer.MIN_VALUE : Integer.MAX_VALUE;
+      offer(dense.ints(values.ints(), live.bits, live.count, neutral), Dense.length(live.count));
+    } else {
+      long neutral = greatest ? Long.MIN_VALUE : Long.MAX_VALUE;
+      offer(dense.longs(values.longs(), live.bits, live.count, neutral), Dense.length(live.count));
     }
   }
 
   @Override
-  public int write(InternalRow buffer, int field) {
+  public void write(int group, UnsafeRowWriter row, int field) {
     if (intLanes != null) {
-      IntStream.of(intLanes).forEach(this::offer);
+      IntStream.of(intLanes).forEach(value -> offer(0, value));
     }
     if (longLanes != null) {
-      LongStream.of(longLanes).forEach(this::offer);
+      LongStream.of(longLanes).forEach(value -> offer(0, value));
     }
-    switch (seen ? type : DataTypes.NullType) {
-      case NullType _ -> buffer.setNullAt(field);
-      case BooleanType _ -> buffer.setBoolean(field, best != 0);
-      case ByteType _ -> buffer.setByte(field, (byte) best);
-      case ShortType _ -> buffer.setShort(field, (short) best);
-      case LongType _ -> buffer.setLong(field, best);
-      case DoubleType _ -> buffer.setDouble(field, bestDouble);
-      default -> buffer.setInt(field, (int) best);
-    }
-    return field + 1;
+    row.write(field, toWord.applyAsLong(best[group]));
   }
 
-  private void offer(long value) {
-    best = greatest ? Math.max(best, value) : Math.min(best, value);
-    seen = true;
+  private void addBooleans(Column values, Rows live) {
+    if (!live.grouped) {
+      offer(0, anyIs(greatest, values.bits(), live.bits) == greatest ? 1 : 0);
+      return;
+    }
+    int[] rows = live.list();
+    for (int i = 0; i < live.count; i++) {
+      offer(live.groups[i], Fields.bits(values, rows[i]));
+    }
+  }
+
+  private void addByGroup(long[] values, Rows live) {
+    int[] rows = live.list();
+    for (int i = 0; i < live.count; i++) {
+      offer(live.groups[i], values[rows[i]]);
+    }
+  }
+
+  private void offer(int group, long value) {
+    if (greatest ? value > best[group] : value < best[group]) {
+      best[group] = value;
+    }
   }
 
   private void offer(int[] values, int length) {
     if (length < Block.ROWS) {
       for (int i = 0; i < length; i++) {
-        offer(values[i]);
+        offer(0, values[i]);
       }
       return;
     }
@@ -102,7 +111,7 @@ final class Extreme implements Accumulator {
   private void offer(long[] values, int length) {
     if (length < Block.ROWS) {
       for (int i = 0; i < length; i++) {
-        offer(values[i]);
+        offer(0, values[i]);
       }
       return;
     }
@@ -145,20 +154,6 @@ final class Extreme implements Accumulator {
       long first = Math.min(values[i], values[i + LANES]);
       long second = Math.min(values[i + 2 * LANES], values[i + 3 * LANES]);
       best[i] = Math.min(best[i], Math.min(first, second));
-    }
-  }
-
-  /** Of 0.0 and -0.0, which compare equal, the earlier stays. */
-  private void offerInOrder(double[] values, long[] live) {
-    int better = greatest ? 1 : -1;
-    for (int word = 0; word < Block.WORDS; word++) {
-      for (long left = live[word]; left != 0; left &= left - 1) {
-        double value = values[Dense.row(word, left)];
-        if (!seen || SQLOrderingUtil.compareDoubles(value, bestDouble) * better > 0) {
-          bestDouble = value;
-          seen = true;
-        }
-      }
     }
   }
 

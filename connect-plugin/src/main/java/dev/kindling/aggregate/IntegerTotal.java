@@ -1,77 +1,97 @@
 package dev.kindling.aggregate;
 
-import dev.kindling.kernels.data.Block;
-import dev.kindling.kernels.data.Column;
+import dev.kindling.columns.Values;
 import dev.kindling.kernels.function.OnError;
 import dev.kindling.support.Scala;
 import dev.kindling.translate.Casts;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Add;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
+import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
 
-/** A sum that is a bigint or a year-month interval. */
-final class IntegerTotal implements Total {
+/** A sum that is a bigint or an interval. */
+final class IntegerTotal implements Accumulator {
   private final Add add;
-  private final boolean interval;
+  private final boolean months;
   private final OnError onError;
   private final BlockSum block;
-  private long sum;
-  private boolean overflowed;
+  private final BitSet overflowed = new BitSet();
+  private long[] sums = {};
 
   /** Sums as {@code add}, Spark's own step, would. */
   IntegerTotal(Add add, Dense dense) {
     this.add = add;
-    interval = add.dataType() instanceof YearMonthIntervalType;
-    OnError mode = Casts.onError(add.evalMode());
-    onError = interval && mode == OnError.WRAP ? OnError.RAISE : mode;
+    months = add.dataType() instanceof YearMonthIntervalType;
+    onError = onError(add);
     block = new BlockSum(dense);
   }
 
-  @Override
-  public void add(Column values, long[] live, int count) {
-    if (overflowed) {
-      return;
-    }
-    block.compute(values, live, count);
-    if (onError == OnError.WRAP
-        || block.staysWithin(sum, interval ? Integer.MAX_VALUE : Long.MAX_VALUE)) {
-      sum += block.sum();
-    } else {
-      addInOrder(values, live);
-    }
+  static OnError onError(Add add) {
+    OnError mode = Casts.onError(add.evalMode());
+    return add.dataType() instanceof AnsiIntervalType && mode == OnError.WRAP
+        ? OnError.RAISE
+        : mode;
   }
 
   @Override
-  public void write(InternalRow buffer, int field) {
-    if (overflowed) {
-      buffer.setNullAt(field);
-    } else if (interval) {
-      buffer.setInt(field, (int) sum);
-    } else {
-      buffer.setLong(field, sum);
-    }
+  public void resize(int groups) {
+    sums = Arrays.copyOf(sums, groups);
   }
 
-  private void addInOrder(Column values, long[] live) {
-    for (int word = 0; word < Block.WORDS; word++) {
-      for (long left = live[word]; left != 0; left &= left - 1) {
-        long value = BlockSum.valueAt(values, Dense.row(word, left));
-        long next = sum + value;
-        if (interval ? next != (int) next : ((sum ^ next) & (value ^ next)) < 0) {
-          // Spark's step raises its own error here, or in try mode gives null.
-          Expression step = add.withNewChildren(Scala.seq(List.of(literal(sum), literal(value))));
-          overflowed = step.eval(InternalRow.empty()) == null;
-          return;
-        }
-        sum = next;
+  @Override
+  public void add(Values values, Rows live) {
+    if (!live.grouped) {
+      if (overflowed.get(0)) {
+        return;
+      }
+      block.compute(values.lanes(), live);
+      if (onError == OnError.WRAP
+          || block.staysWithin(sums[0], months ? Integer.MAX_VALUE : Long.MAX_VALUE)) {
+        sums[0] += block.sum();
+        return;
       }
     }
+    long[] numbers = block.asLongs(values.lanes());
+    int[] rows = live.list();
+    for (int i = 0; i < live.count; i++) {
+      int group = live.groups[i];
+      long sum = sums[group];
+      long value = numbers[rows[i]];
+      long next = sum + value;
+      if (months ? next != (int) next : ((sum ^ next) & (value ^ next)) < 0) {
+        overflow(group, sum, value);
+      }
+      sums[group] = next;
+    }
+  }
+
+  @Override
+  public void write(int group, UnsafeRowWriter row, int field) {
+    if (overflowed.get(group)) {
+      row.setNullAt(field);
+    } else if (months) {
+      row.write(field, (int) sums[group]);
+    } else {
+      row.write(field, sums[group]);
+    }
+  }
+
+  /** Spark's step raises its own error here, or in try mode gives null. */
+  private void overflow(int group, long sum, long value) {
+    if (onError == OnError.RAISE) {
+      var _ =
+          add.withNewChildren(Scala.seq(List.of(literal(sum), literal(value))))
+              .eval(InternalRow.empty());
+    }
+    overflowed.set(group, onError == OnError.NULL);
   }
 
   private Literal literal(long value) {
-    return interval ? new Literal((int) value, add.dataType()) : new Literal(value, add.dataType());
+    return months ? new Literal((int) value, add.dataType()) : new Literal(value, add.dataType());
   }
 }

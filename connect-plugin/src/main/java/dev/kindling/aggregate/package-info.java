@@ -1,6 +1,4 @@
-/**
- * Ungrouped aggregates over blocks. Their buffers are those that Spark's final aggregate merges.
- */
+/** Partial aggregates over blocks. Their buffers are those that Spark's final aggregate merges. */
 @NullMarked
 package dev.kindling.aggregate;
 

@@ -2,11 +2,16 @@ package dev.kindling.columns;
 
 import dev.kindling.kernels.data.Bits;
 import dev.kindling.kernels.data.Column;
+import dev.kindling.kernels.data.Lane;
 import java.util.Arrays;
+import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.ByteType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 
@@ -15,20 +20,36 @@ public final class Blocks {
   private Blocks() {}
 
   /**
-   * As {@link BlockSource#read}, for any vector. Of a type with no lane it reads only the nulls.
+   * As {@link BlockSource#read}, for any vector. Into another lane than its own, it reads only the
+   * nulls.
+   *
+   * @return false if a decimal needs more than 64 bits
    */
-  public static void read(ColumnVector vector, int from, int rows, Column into) {
-    if (Lanes.of(vector.dataType()) == null) {
+  public static boolean read(ColumnVector vector, int from, int rows, Column into) {
+    if (Lanes.of(vector.dataType()) != into.lane()) {
       readValidity(vector, from, rows, into.valid());
-    } else if (vector instanceof BlockSource source) {
-      source.read(from, rows, into);
-    } else {
-      readValidity(vector, from, rows, into.valid());
-      readValues(vector, from, rows, into);
+      return true;
     }
+    if (vector instanceof BlockSource source) {
+      source.read(from, rows, into);
+      return true;
+    }
+    if (vector instanceof SelectedVector view
+        && !view.selection.isSparse()
+        && (view.source instanceof BlockSource || !Lanes.isWide(view.dataType()))) {
+      read(view.source, view.selection.from, view.selection.blockRows, into);
+      view.selection.compact(into);
+      return true;
+    }
+    readValidity(vector, from, rows, into.valid());
+    if (vector.dataType() instanceof DecimalType decimal) {
+      return readDecimals(vector, decimal, from, rows, into);
+    }
+    readValues(vector, from, rows, into);
+    return true;
   }
 
-  /** Copies the listed rows to the start of another column. */
+  /** Copies the listed rows to the start of a column, which may be the same. */
   public static void gather(Column from, int[] rows, int count, Column into) {
     gatherBits(from.valid(), rows, count, into.valid());
     switch (from.lane()) {
@@ -67,7 +88,7 @@ public final class Blocks {
     }
   }
 
-  private static void readValidity(ColumnVector vector, int from, int rows, long[] valid) {
+  public static void readValidity(ColumnVector vector, int from, int rows, long[] valid) {
     if (!vector.hasNull()) {
       Arrays.fill(valid, -1L);
       return;
@@ -100,10 +121,42 @@ public final class Blocks {
           into.ints()[row] = Bits.get(valid, row) ? vector.getShort(from + row) : 0;
         }
       }
-      case LongType _ -> readLongs(vector, from, rows, valid, into.longs());
+      case FloatType _ -> {
+        for (int row = 0; row < rows; row++) {
+          into.doubles()[row] = Bits.get(valid, row) ? vector.getFloat(from + row) : 0;
+        }
+      }
       case DoubleType _ -> readDoubles(vector, from, rows, valid, into.doubles());
+      case DataType _ when into.lane() == Lane.LONG ->
+          readLongs(vector, from, rows, valid, into.longs());
       default -> readInts(vector, from, rows, valid, into.ints());
     }
+  }
+
+  /** Spark's own vectors keep a narrow decimal as an int or a long. */
+  private static boolean readDecimals(
+      ColumnVector vector, DecimalType type, int from, int rows, Column into) {
+    long[] valid = into.valid();
+    long[] values = into.longs();
+    boolean unscaled = vector instanceof WritableColumnVector && !Lanes.isWide(type);
+    if (unscaled && type.precision() > Decimal.MAX_INT_DIGITS()) {
+      readLongs(vector, from, rows, valid, values);
+      return true;
+    }
+    for (int row = 0; row < rows; row++) {
+      if (!Bits.get(valid, row)) {
+        values[row] = 0;
+      } else if (unscaled) {
+        values[row] = vector.getInt(from + row);
+      } else if (!Unscaled.store(
+          vector.getDecimal(from + row, type.precision(), type.scale()),
+          type.scale(),
+          values,
+          row)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static void readInts(ColumnVector vector, int from, int rows, long[] valid, int[] into) {

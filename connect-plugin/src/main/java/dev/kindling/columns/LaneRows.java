@@ -9,6 +9,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,7 @@ public final class LaneRows extends AbstractIterator<InternalRow> {
   /** A field is written as a whole word, with a narrow value in its low bytes. */
   public static boolean suits(List<Attribute> columns) {
     return ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)
-        && columns.stream().allMatch(column -> Lanes.of(column.dataType()) != null);
+        && columns.stream().allMatch(column -> Lanes.alwaysFits(column.dataType()));
   }
 
   @Override
@@ -105,7 +106,11 @@ public final class LaneRows extends AbstractIterator<InternalRow> {
       case DOUBLE -> {
         double[] values = column.doubles();
         for (int i = 0; i < filled; i++) {
-          words[i * stride + slot] = Double.doubleToRawLongBits(values[written + i]);
+          double value = values[written + i];
+          words[i * stride + slot] =
+              type instanceof FloatType
+                  ? Integer.toUnsignedLong(Float.floatToRawIntBits((float) value))
+                  : Double.doubleToRawLongBits(value);
         }
       }
     }

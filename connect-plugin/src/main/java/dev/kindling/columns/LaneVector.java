@@ -5,22 +5,15 @@ import dev.kindling.kernels.data.Block;
 import dev.kindling.kernels.data.Column;
 import dev.kindling.kernels.data.Lane;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
-import org.apache.spark.sql.vectorized.ColumnVector;
-import org.apache.spark.sql.vectorized.ColumnarArray;
-import org.apache.spark.sql.vectorized.ColumnarMap;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** A block in a kernel's column, as a Spark vector. It is good until the next block. */
-public final class LaneVector extends ColumnVector implements BlockSource {
-  /** With fewer than one row in this many selected, it is cheaper to read those alone. */
-  private static final int SPARSE = 8;
+public final class LaneVector extends FlatVector implements BlockSource {
 
   private final Column own;
-  private @Nullable Column scratch;
+
   private Column column;
   private int rows;
 
@@ -46,20 +39,8 @@ public final class LaneVector extends ColumnVector implements BlockSource {
 
   /** Shows a copy of the selected rows of a vector: in bulk, that costs less than row by row. */
   public void copy(SelectedVector vector) {
-    Selection selection = vector.selection;
-    int count = selection.count();
-    if (selection.isWhole()) {
-      Blocks.read(vector.source, selection.from, count, own);
-    } else if (count < selection.blockRows / SPARSE) {
-      Blocks.read(vector, 0, count, own);
-    } else {
-      if (scratch == null) {
-        scratch = new Column(own.lane());
-      }
-      Blocks.read(vector.source, selection.from, selection.blockRows, scratch);
-      Blocks.gather(scratch, selection.rows, count, own);
-    }
-    point(own, count);
+    Blocks.read(vector, 0, vector.selection.count(), own);
+    point(own, vector.selection.count());
   }
 
   Column column() {
@@ -85,13 +66,8 @@ public final class LaneVector extends ColumnVector implements BlockSource {
   }
 
   @Override
-  public boolean hasNull() {
-    return IntStream.range(0, rows).anyMatch(this::isNullAt);
-  }
-
-  @Override
-  public int numNulls() {
-    return (int) IntStream.range(0, rows).filter(this::isNullAt).count();
+  protected int rows() {
+    return rows;
   }
 
   @Override
@@ -131,43 +107,11 @@ public final class LaneVector extends ColumnVector implements BlockSource {
 
   @Override
   public float getFloat(int row) {
-    throw otherType();
+    return (float) doubles[row];
   }
 
   @Override
-  public ColumnarArray getArray(int row) {
-    throw otherType();
-  }
-
-  @Override
-  public ColumnarMap getMap(int row) {
-    throw otherType();
-  }
-
-  @Override
-  public Decimal getDecimal(int row, int precision, int scale) {
-    throw otherType();
-  }
-
-  @Override
-  public UTF8String getUTF8String(int row) {
-    throw otherType();
-  }
-
-  @Override
-  public byte[] getBinary(int row) {
-    throw otherType();
-  }
-
-  @Override
-  public ColumnVector getChild(int ordinal) {
-    throw otherType();
-  }
-
-  @Override
-  public void close() {}
-
-  private UnsupportedOperationException otherType() {
-    return new UnsupportedOperationException("this vector holds " + type.sql());
+  public @Nullable Decimal getDecimal(int row, int precision, int scale) {
+    return isNullAt(row) ? null : Unscaled.toDecimal(longs[row], precision, scale);
   }
 }

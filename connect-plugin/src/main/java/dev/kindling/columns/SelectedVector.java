@@ -1,5 +1,6 @@
 package dev.kindling.columns;
 
+import dev.kindling.kernels.data.Column;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -10,9 +11,10 @@ import org.apache.spark.sql.vectorized.ColumnarMap;
 import org.apache.spark.unsafe.types.BinaryView;
 import org.apache.spark.unsafe.types.CalendarInterval;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** The selected rows of another vector, of any type, without a copy. */
-public final class SelectedVector extends ColumnVector {
+public final class SelectedVector extends ColumnVector implements Dictionaries.View {
   final Selection selection;
   private final Map<Integer, SelectedVector> children = new HashMap<>();
   final ColumnVector source;
@@ -21,6 +23,15 @@ public final class SelectedVector extends ColumnVector {
     super(source.dataType());
     this.source = source;
     this.selection = selection;
+  }
+
+  @Override
+  public @Nullable Object readIds(Column into) {
+    Object dictionary = Dictionaries.readIds(source, selection.from, selection.blockRows, into);
+    if (dictionary != null) {
+      selection.compact(into);
+    }
+    return dictionary;
   }
 
   /** It may be true when none of the nulls is selected; readers then only test each row. */

@@ -2,6 +2,7 @@ package dev.kindling.columns;
 
 import dev.kindling.kernels.data.Bits;
 import dev.kindling.kernels.data.Block;
+import dev.kindling.kernels.data.Column;
 import java.util.stream.IntStream;
 
 /** The rows of one block that go on, shared by all vectors of an operator's output. */
@@ -31,6 +32,18 @@ public final class Selection {
 
   boolean isWhole() {
     return count == blockRows;
+  }
+
+  /** With fewer than one row in eight selected, it is cheaper to read those alone. */
+  boolean isSparse() {
+    return count < blockRows / 8;
+  }
+
+  /** Moves a block's selected rows to its start. */
+  void compact(Column block) {
+    if (!isWhole()) {
+      Blocks.gather(block, rows, count, block);
+    }
   }
 
   /** The position in the batch of a selected row. */

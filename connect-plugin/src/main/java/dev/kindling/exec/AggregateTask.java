@@ -1,81 +1,69 @@
 package dev.kindling.exec;
 
-import dev.kindling.aggregate.Accumulator;
-import dev.kindling.aggregate.Aggregator;
-import dev.kindling.kernels.data.Bits;
+import dev.kindling.aggregate.Aggregation;
+import dev.kindling.aggregate.Input;
 import dev.kindling.kernels.data.Block;
-import dev.kindling.kernels.data.Column;
-import dev.kindling.kernels.data.Lane;
 import java.io.Serializable;
-import java.util.Arrays;
-import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.collection.Iterator;
 
-/** Aggregates one partition into one row of buffers. */
-record AggregateTask(
-    Kernel kernel,
-    List<Aggregator> aggregators,
-    List<Integer> arguments,
-    int fields,
-    Counters counters)
+/** Runs one partition's blocks through the kernel and into the aggregate. */
+record AggregateTask(Kernel kernel, Aggregation aggregation, Counters counters)
     implements Function1<Iterator<ColumnarBatch>, Iterator<InternalRow>>, Serializable {
-  /** Stands for the argument of {@code count(*)}: it is never null, and its values are not read. */
-  private static final Column EVERY_ROW = new Column(Lane.BOOL);
-
-  static {
-    Arrays.fill(EVERY_ROW.valid(), -1L);
-  }
-
-  /** Lazy, as Spark's operators are: a consumer that asks for no row starts no work. */
   @Override
   public Iterator<InternalRow> apply(Iterator<ColumnarBatch> input) {
-    return Iterator.single(input).map(this::aggregate);
+    return aggregation
+        .over(new Inputs(input, new BlockRunner(kernel, counters)))
+        .map(this::counted);
   }
 
-  private InternalRow aggregate(Iterator<ColumnarBatch> input) {
-    BlockRunner runner = new BlockRunner(kernel, counters);
-    List<Accumulator> accumulators = Aggregator.start(aggregators);
-    long[] live = new long[Block.WORDS];
-    while (input.hasNext()) {
-      ColumnarBatch batch = input.next();
-      for (int from = 0; from < batch.numRows(); from += Block.ROWS) {
-        var error = runner.run(batch, from, Math.min(Block.ROWS, batch.numRows() - from));
-        // A sum may overflow in the rows before the one that raised, and then that error is first.
-        accumulate(runner, accumulators, live);
-        if (error != null) {
-          throw error;
-        }
-      }
-      batch.closeIfFreeable();
-    }
-    int bytes = UnsafeRow.calculateBitSetWidthInBytes(fields) + fields * Long.BYTES;
-    UnsafeRow buffer = UnsafeRow.createFromByteArray(bytes, fields);
-    int field = 0;
-    for (Accumulator accumulator : accumulators) {
-      field = accumulator.write(buffer, field);
-    }
+  private InternalRow counted(InternalRow row) {
     counters.rowsOut().add(1L);
-    return buffer;
+    return row;
   }
 
-  private void accumulate(BlockRunner runner, List<Accumulator> accumulators, long[] live) {
-    long[] selected = runner.selected();
-    for (int i = 0; i < accumulators.size(); i++) {
-      int argument = arguments.get(i);
-      Column values =
-          argument == KindlingAggregate.NO_ARGUMENT ? EVERY_ROW : runner.outputs().get(argument);
-      long[] valid = values.valid();
-      for (int word = 0; word < Block.WORDS; word++) {
-        live[word] = selected[word] & valid[word];
+  private static final class Inputs implements java.util.Iterator<Input> {
+    private final Iterator<ColumnarBatch> batches;
+    private final BlockRunner runner;
+    private ColumnarBatch batch = new ColumnarBatch(new ColumnVector[0]);
+    private int position;
+    private @Nullable RuntimeException error;
+
+    Inputs(Iterator<ColumnarBatch> batches, BlockRunner runner) {
+      this.batches = batches;
+      this.runner = runner;
+    }
+
+    @Override
+    public boolean hasNext() {
+      // A sum may overflow in the rows before the one that raised, and then that error is first.
+      if (error != null) {
+        throw error;
       }
-      int count = Bits.count(live);
-      if (count > 0) {
-        accumulators.get(i).add(values, live, count);
+      while (position == batch.numRows()) {
+        batch.closeIfFreeable();
+        // The input reuses its batch, so this one tells nothing once the next is asked for.
+        batch = new ColumnarBatch(new ColumnVector[0]);
+        position = 0;
+        if (!batches.hasNext()) {
+          return false;
+        }
+        batch = batches.next();
       }
+      return true;
+    }
+
+    @Override
+    public Input next() {
+      int from = position;
+      int rows = Math.min(Block.ROWS, batch.numRows() - from);
+      position += rows;
+      error = runner.run(batch, from, rows);
+      return new Input(batch, from, rows, runner.selected(), runner.outputs());
     }
   }
 }

@@ -1,12 +1,10 @@
 package dev.kindling.exec;
 
-import dev.kindling.columns.Blocks;
-import dev.kindling.kernels.Engine;
-import dev.kindling.kernels.Evaluator;
+import dev.kindling.columns.Values;
 import dev.kindling.kernels.Tier;
 import dev.kindling.kernels.data.Block;
-import dev.kindling.kernels.data.Column;
 import dev.kindling.kernels.run.Frame;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
@@ -14,16 +12,16 @@ import org.jspecify.annotations.Nullable;
 /** Evaluates one task's blocks, each on the best tier that can take it. */
 final class BlockRunner {
   private final Kernel kernel;
-  private final Evaluator evaluator;
+  private final @Nullable KernelTiers tiers;
   private final Counters counters;
   private @Nullable SparkTier spark;
-  private List<Column> outputs = List.of();
+  private List<Values> outputs = List.of();
   private long[] selected = new long[Block.WORDS];
 
   BlockRunner(Kernel kernel, Counters counters) {
     this.kernel = kernel;
     this.counters = counters;
-    evaluator = Engine.shared().evaluator(kernel.bound(), kernel.pinned());
+    tiers = kernel.code() == null ? null : new KernelTiers(kernel.code(), kernel.input().size());
   }
 
   /**
@@ -31,27 +29,23 @@ final class BlockRunner {
    * rows before that one, so that the caller can hand them on first.
    */
   @Nullable RuntimeException run(ColumnarBatch batch, int from, int rows) {
-    Tier tier = evaluator.nextTier();
-    if (tier != Tier.SPARK && runKernel(tier, batch, from, rows)) {
-      count(tier, rows);
-      return null;
+    if (tiers != null) {
+      Tier tier = tiers.nextTier();
+      Frame frame = tier == Tier.SPARK ? null : tiers.run(tier, batch, from, rows);
+      tiers.count(frame == null ? Tier.SPARK : tier, rows);
+      if (frame != null) {
+        counters.rowsIn(tier).add(rows);
+        outputs = new ArrayList<>(frame.outputs().size());
+        frame.outputs().forEach(lanes -> outputs.add(new Values(lanes, null)));
+        selected = frame.selected();
+        return null;
+      }
     }
-    count(Tier.SPARK, rows);
-    // Made only now, so that a query that stays on kernels compiles nothing.
-    if (spark == null) {
-      spark = new SparkTier(kernel);
-    }
-    outputs = spark.outputs();
-    selected = spark.selected();
-    try {
-      spark.run(batch, from, rows);
-      return null;
-    } catch (RuntimeException e) {
-      return e;
-    }
+    counters.rowsIn(Tier.SPARK).add(rows);
+    return runSpark(batch, from, rows);
   }
 
-  List<Column> outputs() {
+  List<Values> outputs() {
     return outputs;
   }
 
@@ -59,22 +53,19 @@ final class BlockRunner {
     return selected;
   }
 
-  private boolean runKernel(Tier tier, ColumnarBatch batch, int from, int rows) {
-    List<Integer> sources = kernel.bound().sources();
-    for (int i = 0; i < sources.size(); i++) {
-      Blocks.read(batch.column(sources.get(i)), from, rows, evaluator.inputs().get(i));
+  private @Nullable RuntimeException runSpark(ColumnarBatch batch, int from, int rows) {
+    // Made only now, so that a query that stays on kernels compiles nothing.
+    if (spark == null) {
+      spark = new SparkTier(kernel);
     }
-    Frame frame = evaluator.run(tier, rows);
-    if (frame == null) {
-      return false;
+    try {
+      spark.run(batch, from, rows);
+      return null;
+    } catch (RuntimeException e) {
+      return e;
+    } finally {
+      outputs = spark.outputs();
+      selected = spark.selected();
     }
-    outputs = frame.outputs();
-    selected = frame.selected();
-    return true;
-  }
-
-  private void count(Tier tier, int rows) {
-    evaluator.count(tier, rows);
-    counters.rowsIn(tier).add(rows);
   }
 }

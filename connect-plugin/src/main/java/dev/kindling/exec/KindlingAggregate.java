@@ -1,8 +1,9 @@
 package dev.kindling.exec;
 
-import dev.kindling.aggregate.Aggregator;
+import dev.kindling.aggregate.Aggregation;
 import dev.kindling.support.Scala;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -17,40 +18,36 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.immutable.IndexedSeq;
 
-/**
- * A filter and an ungrouped partial aggregate: from columns to one row of buffers for each task.
- */
+/** A filter and a partial aggregate: from columns to rows of keys and buffers. */
 public final class KindlingAggregate extends KindlingExec {
   private static final long serialVersionUID = 1;
 
-  /** In place of an output's index, for an aggregate that only counts rows. */
-  public static final int NO_ARGUMENT = -1;
-
-  /**
-   * The parts of Spark's partial aggregate, and how to compute each function.
-   *
-   * @param arguments for each aggregator, the kernel's output that it reads
-   */
+  /** The parts of Spark's partial aggregate, and how to compute it. */
   public record Aggregating(
       Kernel kernel,
       @Nullable Expression condition,
-      List<AggregateExpression> shown,
+      List<NamedExpression> keys,
+      List<AggregateExpression> calls,
       List<Attribute> attributes,
-      List<NamedExpression> buffers,
-      List<Aggregator> aggregators,
-      List<Integer> arguments)
+      List<NamedExpression> results,
+      Aggregation aggregation)
       implements Work {
+    @Override
+    public List<Expression> shown() {
+      return Stream.concat(keys.stream().map(Expression.class::cast), calls.stream()).toList();
+    }
+
     @Override
     public SparkPlan over(SparkPlan filtered) {
       return new HashAggregateExec(
           Option.empty(),
           /* isStreaming= */ false,
           Option.empty(),
-          Scala.seq(List.of()),
-          Scala.seq(shown),
+          Scala.seq(keys),
+          Scala.seq(calls),
           Scala.seq(attributes),
           /* initialInputBufferOffset= */ 0,
-          Scala.seq(buffers),
+          Scala.seq(results),
           filtered);
     }
   }
@@ -70,9 +67,7 @@ public final class KindlingAggregate extends KindlingExec {
 
   @Override
   public RDD<InternalRow> doExecute() {
-    AggregateTask task =
-        new AggregateTask(
-            work.kernel(), work.aggregators(), work.arguments(), output().size(), counters());
+    AggregateTask task = new AggregateTask(work.kernel(), work.aggregation(), counters());
     return child()
         .executeColumnar()
         .mapPartitionsInternal(task, false, Scala.tag(InternalRow.class));

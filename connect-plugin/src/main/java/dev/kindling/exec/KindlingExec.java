@@ -60,13 +60,20 @@ public abstract class KindlingExec extends SparkPlan {
     return child;
   }
 
-  public final Shape shape() {
-    return work.kernel().bound().shape();
+  public final Kernel kernel() {
+    return work.kernel();
   }
 
-  public final synchronized String hash() {
-    if (hash == null) {
-      hash = shape().hash();
+  /** Null where Spark's code evaluates every row. */
+  public final @Nullable Shape shape() {
+    Kernel.Code code = work.kernel().code();
+    return code == null ? null : code.bound().shape();
+  }
+
+  public final synchronized @Nullable String hash() {
+    Shape shape = shape();
+    if (hash == null && shape != null) {
+      hash = shape.hash();
     }
     return hash;
   }
@@ -125,7 +132,7 @@ public abstract class KindlingExec extends SparkPlan {
         all.stream().limit(maxFields).map(Object::toString).collect(Collectors.joining(", "));
     String more = all.size() > maxFields ? ", ... " + (all.size() - maxFields) + " more" : "";
     String filter = work.condition() == null ? "" : ", where " + work.condition();
-    return "shape=" + hash() + ", [" + first + more + "]" + filter;
+    return (hash() == null ? "[" : "shape=" + hash() + ", [") + first + more + "]" + filter;
   }
 
   @Override

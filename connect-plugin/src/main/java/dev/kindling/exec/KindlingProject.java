@@ -4,6 +4,7 @@ import dev.kindling.columns.LaneRows;
 import dev.kindling.columns.LaneVector;
 import dev.kindling.columns.Lanes;
 import dev.kindling.columns.SelectedVector;
+import dev.kindling.strings.Leaf;
 import dev.kindling.support.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,9 @@ public final class KindlingProject extends KindlingExec {
 
     /** An output of the kernel. */
     record Computed(int output, boolean raises) implements Origin {}
+
+    /** The string that an output of the kernel chooses. */
+    record Chosen(int output, boolean raises, List<Leaf> leaves) implements Origin {}
   }
 
   /** The projection, with an origin for each of its entries. */
@@ -65,6 +70,9 @@ public final class KindlingProject extends KindlingExec {
 
   @Override
   public String nodeName() {
+    if (shape() == null) {
+      return "SparkInColumns";
+    }
     return work.kernel().outputs().isEmpty() && work.condition() != null
         ? "KindlingFilter"
         : "KindlingProject";
@@ -79,6 +87,7 @@ public final class KindlingProject extends KindlingExec {
       boolean raises =
           switch (work.origins().get(i)) {
             case Origin.Computed computed -> computed.raises();
+            case Origin.Chosen chosen -> chosen.raises();
             case Origin.Passed(int column) ->
                 !below.isEmpty() && below.contains(child().output().apply(column));
           };
@@ -97,16 +106,23 @@ public final class KindlingProject extends KindlingExec {
     }
     List<String> names = new ArrayList<>();
     for (Attribute column : Scala.list(output())) {
-      names.add(
-          (Lanes.of(column.dataType()) == null ? SelectedVector.class : LaneVector.class)
-              .getName());
+      Class<?> other =
+          work.origins().get(names.size()) instanceof Origin.Passed
+              ? SelectedVector.class
+              : ColumnVector.class;
+      names.add((Lanes.alwaysFits(column.dataType()) ? LaneVector.class : other).getName());
     }
     return Option.apply(Scala.seq(names));
   }
 
   @Override
   public RDD<ColumnarBatch> doExecuteColumnar() {
-    Task task = new Task(work.kernel(), work.origins(), counters());
+    Task task =
+        new Task(
+            work.kernel(),
+            work.origins(),
+            Scala.list(output()).stream().map(Attribute::dataType).toList(),
+            counters());
     return child()
         .executeColumnar()
         .mapPartitionsInternal(task, false, Scala.tag(ColumnarBatch.class));
@@ -144,13 +160,13 @@ public final class KindlingProject extends KindlingExec {
     }
   }
 
-  private record Task(Kernel kernel, List<Origin> origins, Counters counters)
+  private record Task(Kernel kernel, List<Origin> origins, List<DataType> types, Counters counters)
       implements Function1<Iterator<ColumnarBatch>, Iterator<ColumnarBatch>>, Serializable {
     @Override
     public Iterator<ColumnarBatch> apply(Iterator<ColumnarBatch> input) {
       return onlyRenames(kernel)
           ? input.map(this::rearrange)
-          : new ProjectedBatches(input, kernel, origins, counters);
+          : new ProjectedBatches(input, kernel, origins, types, counters);
     }
 
     private ColumnarBatch rearrange(ColumnarBatch batch) {

@@ -1,14 +1,20 @@
 package dev.kindling.exec;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindling.columns.LaneVector;
 import dev.kindling.columns.Lanes;
+import dev.kindling.columns.ObjectVector;
 import dev.kindling.columns.SelectedVector;
 import dev.kindling.columns.Selection;
+import dev.kindling.columns.Values;
 import dev.kindling.exec.KindlingProject.Origin;
 import dev.kindling.kernels.data.Block;
+import dev.kindling.strings.ChosenVector;
 import java.util.List;
 import java.util.NoSuchElementException;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +35,12 @@ final class ProjectedBatches extends AbstractIterator<ColumnarBatch> {
   private final Counters counters;
   private final BlockRunner runner;
   private final Selection selection = new Selection();
+  private final List<DataType> types;
   private final SelectedVector[] passed;
+
+  /** For each column that goes through lanes; for a chosen string, those of its choice. */
+  private final @Nullable LaneVector[] lanes;
+
   private final ColumnVector[] vectors;
   private final ColumnarBatch output;
   private @Nullable ColumnarBatch batch;
@@ -38,22 +49,27 @@ final class ProjectedBatches extends AbstractIterator<ColumnarBatch> {
   private @Nullable RuntimeException error;
 
   ProjectedBatches(
-      Iterator<ColumnarBatch> input, Kernel kernel, List<Origin> origins, Counters counters) {
+      Iterator<ColumnarBatch> input,
+      Kernel kernel,
+      List<Origin> origins,
+      List<DataType> types,
+      Counters counters) {
+    this.types = types;
     this.input = input;
     this.origins = origins;
     this.counters = counters;
     runner = new BlockRunner(kernel, counters);
     passed = new SelectedVector[origins.size()];
     vectors = new ColumnVector[origins.size()];
-    for (int i = 0; i < vectors.length; i++) {
-      DataType type =
+    lanes = new LaneVector[origins.size()];
+    for (int i = 0; i < lanes.length; i++) {
+      DataType type = types.get(i);
+      lanes[i] =
           switch (origins.get(i)) {
-            case Origin.Computed computed -> kernel.outputs().get(computed.output()).dataType();
-            case Origin.Passed(int column) -> kernel.input().get(column).dataType();
+            case Origin.Passed _ -> Lanes.alwaysFits(type) ? new LaneVector(type) : null;
+            case Origin.Computed _ -> Lanes.of(type) == null ? null : new LaneVector(type);
+            case Origin.Chosen _ -> new LaneVector(DataTypes.IntegerType);
           };
-      if (Lanes.of(type) != null) {
-        vectors[i] = new LaneVector(type);
-      }
     }
     output = new ColumnarBatch(vectors);
   }
@@ -96,10 +112,21 @@ final class ProjectedBatches extends AbstractIterator<ColumnarBatch> {
     batch = next;
     position = 0;
     for (int i = 0; i < vectors.length; i++) {
+      LaneVector own = lanes[i];
       if (origins.get(i) instanceof Origin.Passed(int column)) {
         passed[i] = new SelectedVector(next.column(column), selection);
-        vectors[i] = vectors[i] instanceof LaneVector ? vectors[i] : passed[i];
       }
+      vectors[i] =
+          switch (origins.get(i)) {
+            case Origin.Passed _ -> own == null ? passed[i] : own;
+            case Origin.Computed _ ->
+                own == null
+                    ? new ObjectVector(types.get(i), new Object[0], NO_ROWS, selection)
+                    : own;
+            case Origin.Chosen chosen ->
+                new ChosenVector(
+                    types.get(i), chosen.leaves(), requireNonNull(own), next, selection);
+          };
     }
     // It may stand before an error of the operator below.
     if (next.numRows() == 0) {
@@ -117,15 +144,30 @@ final class ProjectedBatches extends AbstractIterator<ColumnarBatch> {
       return;
     }
     for (int i = 0; i < vectors.length; i++) {
-      if (vectors[i] instanceof LaneVector vector) {
-        switch (origins.get(i)) {
-          case Origin.Computed computed ->
-              vector.show(runner.outputs().get(computed.output()), selection);
-          case Origin.Passed _ -> vector.copy(passed[i]);
+      switch (origins.get(i)) {
+        case Origin.Passed _ -> {
+          if (vectors[i] instanceof LaneVector own) {
+            own.copy(passed[i]);
+          }
         }
+        case Origin.Computed computed -> show(runner.outputs().get(computed.output()), i);
+        case Origin.Chosen chosen ->
+            requireNonNull(lanes[i]).show(runner.outputs().get(chosen.output()).lanes(), selection);
       }
     }
     offer();
+  }
+
+  private void show(Values values, int column) {
+    Object[] objects = values.objects();
+    if (objects == null) {
+      LaneVector own = requireNonNull(lanes[column]);
+      own.show(values.lanes(), selection);
+      vectors[column] = own;
+    } else {
+      vectors[column] =
+          new ObjectVector(types.get(column), objects, values.lanes().valid(), selection);
+    }
   }
 
   private void offerNoRows() {

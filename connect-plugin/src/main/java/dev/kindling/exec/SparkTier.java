@@ -1,14 +1,14 @@
 package dev.kindling.exec;
 
+import dev.kindling.columns.Values;
 import dev.kindling.kernels.data.Bits;
 import dev.kindling.kernels.data.Block;
-import dev.kindling.kernels.data.Column;
-import dev.kindling.kernels.shape.Shape;
 import dev.kindling.slots.Slots;
 import dev.kindling.support.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
@@ -19,9 +19,7 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MutableProjection;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
-import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
@@ -33,9 +31,9 @@ final class SparkTier {
   private final Kernel kernel;
   private final @Nullable BasePredicate filter;
   private final @Nullable MutableProjection projection;
-  private final DataType[] types;
+
   private final InternalRow computed;
-  private final Column[] columns;
+  private final OutputBlock[] columns;
   private final long[] selected = new long[Block.WORDS];
 
   SparkTier(Kernel kernel) {
@@ -46,22 +44,18 @@ final class SparkTier {
             ? null
             : org.apache.spark.sql.catalyst.expressions.Predicate$.MODULE$.create(
                 Slots.in(allInTurn(kernel.gates())), input);
-    types = kernel.outputs().stream().map(Expression::dataType).toArray(DataType[]::new);
+    DataType[] types = kernel.outputs().stream().map(Expression::dataType).toArray(DataType[]::new);
     computed = new SpecificInternalRow(Scala.seq(List.of(types)));
     List<Expression> slotted = kernel.outputs().stream().map(Slots::in).toList();
     projection =
         slotted.isEmpty()
             ? null
             : MutableProjection.create(Scala.seq(slotted), input).target(computed);
-    Shape shape = kernel.bound().shape();
-    columns =
-        shape.outputs().stream()
-            .map(node -> new Column(shape.nodes().get(node).lane()))
-            .toArray(Column[]::new);
+    columns = Stream.of(types).map(OutputBlock::new).toArray(OutputBlock[]::new);
   }
 
-  List<Column> outputs() {
-    return List.of(columns);
+  List<Values> outputs() {
+    return Stream.of(columns).map(OutputBlock::values).toList();
   }
 
   /** The rows that passed. After an error, those before the row that raised it. */
@@ -71,6 +65,7 @@ final class SparkTier {
 
   void run(ColumnarBatch batch, int from, int rows) {
     Arrays.fill(selected, 0);
+    Stream.of(columns).forEach(OutputBlock::clear);
     for (int row = 0; row < rows; row++) {
       InternalRow input = batch.getRow(from + row);
       if (filter == null || filter.eval(input)) {
@@ -97,22 +92,8 @@ final class SparkTier {
 
   private void store(int row) {
     for (int i = 0; i < columns.length; i++) {
-      Column column = columns[i];
-      Bits.set(column.valid(), row, !computed.isNullAt(i));
-      switch (column.lane()) {
-        case BOOL -> Bits.set(column.bits(), row, computed.getBoolean(i));
-        case INT -> column.ints()[row] = intAt(i);
-        case LONG -> column.longs()[row] = computed.getLong(i);
-        case DOUBLE -> column.doubles()[row] = computed.getDouble(i);
-      }
+      columns[i].store(computed, i, row);
     }
-  }
-
-  private int intAt(int field) {
-    if (types[field] instanceof ByteType) {
-      return computed.getByte(field);
-    }
-    return types[field] instanceof ShortType ? computed.getShort(field) : computed.getInt(field);
   }
 
   /** Unlike {@code AND}, and like Spark's filter, it stops at a condition that is null. */

@@ -1,7 +1,10 @@
 package dev.kindling.plan;
 
+import dev.kindling.aggregate.Aggregation;
 import dev.kindling.aggregate.Aggregator;
+import dev.kindling.aggregate.Key;
 import dev.kindling.columns.Lanes;
+import dev.kindling.exec.Kernel;
 import dev.kindling.exec.KindlingAggregate;
 import dev.kindling.exec.KindlingProject;
 import dev.kindling.kernels.shape.Term;
@@ -10,17 +13,16 @@ import dev.kindling.translate.Translation;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.catalyst.plans.physical.AllTuples$;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -29,15 +31,17 @@ import org.apache.spark.sql.execution.adaptive.ExchangeQueryStageExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
-import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
 import org.jspecify.annotations.Nullable;
-import scala.Option;
 
 /**
  * Moves a partial aggregate to kernels: whole if it can, and else the arguments of its functions.
  */
 final class Aggregates {
-  private static final Literal NULL = new Literal(null, DataTypes.BooleanType);
+  /** What Spark's operator spends more than Kindling's on a row, in nanoseconds. */
+  private static final int FOR_GROUPING = 10;
+
+  private static final int FOR_DECIMAL_SUM = 20;
 
   private Aggregates() {}
 
@@ -68,76 +72,159 @@ final class Aggregates {
   }
 
   static Planned plan(HashAggregateExec aggregate, Feed feed, Policy policy) {
-    if (aggregate.groupingExpressions().nonEmpty() || aggregate.isStreaming()) {
-      String kind = aggregate.isStreaming() ? "a streaming aggregate" : "GROUP BY";
-      List<Decline> declines = Decline.all(computing(aggregate), "no kernel for " + kind);
-      return onlyArguments(aggregate, feed, declines, policy);
+    List<Decline> declines = obstacles(aggregate);
+    if (declines.isEmpty()) {
+      SparkPlan whole = whole(aggregate, feed, declines, policy);
+      if (whole != null) {
+        return new Planned(whole, null);
+      }
+      // A projection below can compute what the aggregate's own kernel cannot.
+      Arguments apart = Arguments.all(aggregate);
+      Feed computed =
+          apart == null
+              ? null
+              : Projections.plan(apart.projection(), feed, Parent.ROOT, policy).feed();
+      whole =
+          apart == null || computed == null
+              ? null
+              : whole(apart.aggregate(), computed, new ArrayList<>(), policy);
+      if (whole != null) {
+        return new Planned(whole, null);
+      }
     }
-    Draft draft = new Draft(feed, policy);
-    List<AggregateExpression> functions = Scala.list(aggregate.aggregateExpressions());
-    List<Expression> arguments = new ArrayList<>();
-    List<Integer> outputs = new ArrayList<>();
+    return Planned.declined(Arguments.onKernels(aggregate, feed, policy), declines);
+  }
+
+  /** What rules an aggregate out, whatever computes its arguments. */
+  private static List<Decline> obstacles(HashAggregateExec aggregate) {
     List<Decline> declines = new ArrayList<>();
-    for (AggregateExpression call : functions) {
+    if (aggregate.isStreaming()) {
+      declines.addAll(Decline.all(computing(aggregate), "no kernel for a streaming aggregate"));
+    } else if (aggregate.groupingExpressions().size() > Aggregation.MAX_KEYS) {
+      declines.addAll(
+          Decline.all(
+              computing(aggregate), "more than " + Aggregation.MAX_KEYS + " grouping keys"));
+    }
+    for (AggregateExpression call : Scala.list(aggregate.aggregateExpressions())) {
       AggregateFunction function = call.aggregateFunction();
       if (!Aggregator.supports(function)) {
         declines.add(new Decline(function, "no kernel for " + function.prettyName()));
-        continue;
+      } else if (mayCarryOverflow(aggregate, function)) {
+        declines.add(
+            new Decline(
+                function, "over a single partition, Spark lets this sum outgrow 38 digits"));
       }
-      Expression condition = Scala.orNull(call.filter());
-      FilterExec filter = condition == null ? null : new FilterExec(condition, aggregate.child());
-      Expression argument = filter == null ? value(function) : filtered(value(function), filter);
-      if (argument == null) {
-        outputs.add(KindlingAggregate.NO_ARGUMENT);
-        continue;
+    }
+    return declines;
+  }
+
+  /** With no shuffle, Spark's buffer reaches the final step without being written to a row. */
+  private static boolean mayCarryOverflow(HashAggregateExec aggregate, AggregateFunction function) {
+    return aggregate.groupingExpressions().isEmpty()
+        && (function instanceof Sum || function instanceof Average)
+        && function.children().head().dataType() instanceof DecimalType type
+        && type.precision() + 10 > DecimalType.MAX_PRECISION()
+        && aggregate.child().outputPartitioning().satisfies(AllTuples$.MODULE$);
+  }
+
+  /** Kindling's operator, or null after adding the reasons. */
+  private static @Nullable SparkPlan whole(
+      HashAggregateExec aggregate, Feed feed, List<Decline> declines, Policy policy) {
+    Draft draft = new Draft(feed, policy);
+    List<Key> keys = new ArrayList<>();
+    for (NamedExpression named : Scala.list(aggregate.groupingExpressions())) {
+      Expression key = named instanceof Alias alias ? alias.child() : (Expression) named;
+      if (key instanceof Attribute column && Lanes.isText(column.dataType())) {
+        keys.add(new Key.Text(draft.position(column)));
+      } else {
+        keys.add(new Key.Computed(offer(key, key, null, draft, declines), key.dataType()));
       }
-      arguments.add(argument);
-      switch (draft.translate(argument)) {
-        case Translation.Taken(Term term)
-            when filter != null && term.raises() && !testsInTurn(aggregate, filter, policy) ->
-            declines.add(new Decline(function, Filters.NOT_IN_TURN));
-        case Translation.Taken(Term term) -> outputs.add(draft.add(argument, term));
-        case Translation.Declined(String reason) -> declines.add(new Decline(function, reason));
+    }
+    boolean inRow = !keys.isEmpty() || !isGenerated(aggregate, policy);
+    List<AggregateExpression> calls = Scala.list(aggregate.aggregateExpressions());
+    List<Expression> arguments = new ArrayList<>();
+    List<Aggregator> functions = new ArrayList<>();
+    for (AggregateExpression call : calls) {
+      Expression argument = Arguments.of(call, aggregate);
+      int output = Aggregator.NO_ARGUMENT;
+      if (argument != null) {
+        arguments.add(argument);
+        String mustNotRaise = testsInTurn(call, aggregate, policy) ? null : Filters.NOT_IN_TURN;
+        output = offer(argument, call.aggregateFunction(), mustNotRaise, draft, declines);
       }
+      functions.add(Aggregator.of(call.aggregateFunction(), output, inRow));
     }
     if (!declines.isEmpty()) {
-      return onlyArguments(aggregate, feed, declines, policy);
+      return null;
     }
-    draft.addShared(sharing(functions, arguments));
+    draft.addShared(sharing(calls, arguments));
+    Kernel kernel = draft.build();
+    if (!policy.anyCost() && draft.gain(kernel) + gain(aggregate) < 0) {
+      declines.addAll(Decline.all(computing(aggregate), Policy.TOO_CHEAP));
+      return null;
+    }
     var work =
         new KindlingAggregate.Aggregating(
-            draft.build(),
+            kernel,
             feed.condition(),
-            functions.stream().map(call -> (AggregateExpression) policy.unmarked(call)).toList(),
+            Scala.list(aggregate.groupingExpressions()).stream()
+                .map(key -> (NamedExpression) policy.unmarked((Expression) key))
+                .toList(),
+            calls.stream().map(call -> (AggregateExpression) policy.unmarked(call)).toList(),
             List.copyOf(Scala.list(aggregate.aggregateAttributes())),
             List.copyOf(Scala.list(aggregate.resultExpressions())),
-            functions.stream().map(call -> Aggregator.of(call.aggregateFunction())).toList(),
-            outputs);
-    return new Planned(Links.copy(aggregate, new KindlingAggregate(work, feed.source())), null);
+            new Aggregation(
+                keys, functions, aggregate.output().size(), hasFastMap(aggregate, policy)));
+    return Links.copy(aggregate, new KindlingAggregate(work, feed.source()));
   }
 
-  /** A value that is null for the rows that the function skips; none if it only counts rows. */
-  private static @Nullable Expression value(AggregateFunction function) {
-    return function instanceof Count count ? counted(count) : function.children().head();
-  }
-
-  /**
-   * The value under a {@code FILTER} clause. Spark tests its conjuncts in turn, and shares no
-   * subexpression among them; the outermost branch, which is always taken, hides them from sharing.
-   */
-  private static Expression filtered(@Nullable Expression value, FilterExec filter) {
-    Expression result = value == null ? Literal.TrueLiteral() : value;
-    Literal none = new Literal(null, result.dataType());
-    for (Expression conjunct : Conjuncts.inOrder(filter).reversed()) {
-      result = new If(conjunct, result, none);
+  /** Gives the kernel's output for a value. After adding a reason, it gives any number. */
+  private static int offer(
+      Expression value,
+      Expression owner,
+      @Nullable String mustNotRaise,
+      Draft draft,
+      List<Decline> declines) {
+    switch (draft.translate(value)) {
+      case Translation.Taken(Term term) when mustNotRaise != null && term.raises() ->
+          declines.add(new Decline(owner, mustNotRaise));
+      case Translation.Taken(Term term) -> {
+        return draft.addOnce(value, term);
+      }
+      case Translation.Chosen _ -> declines.add(new Decline(owner, "it needs a computed string"));
+      case Translation.Declined(String reason) -> declines.add(new Decline(owner, reason));
     }
-    return new If(Literal.TrueLiteral(), result, none);
+    return Aggregator.NO_ARGUMENT;
+  }
+
+  private static int gain(HashAggregateExec aggregate) {
+    return (aggregate.groupingExpressions().isEmpty() ? 0 : FOR_GROUPING)
+        + FOR_DECIMAL_SUM
+            * aggregate
+                .aggregateBufferAttributes()
+                .count(buffer -> buffer.dataType() instanceof DecimalType);
   }
 
   private static boolean testsInTurn(
-      HashAggregateExec aggregate, FilterExec filter, Policy policy) {
-    return Conjuncts.areTestedInTurn(filter, policy.conf())
-        && !WholeStageCodegenExec.isTooManyFields(policy.conf(), aggregate.schema());
+      AggregateExpression call, HashAggregateExec aggregate, Policy policy) {
+    return call.filter().isEmpty()
+        || (Conjuncts.areTestedInTurn(
+                new FilterExec(call.filter().get(), aggregate.child()), policy.conf())
+            && isGenerated(aggregate, policy));
+  }
+
+  private static boolean isGenerated(HashAggregateExec aggregate, Policy policy) {
+    return Policy.generatesStages(policy.conf())
+        && !WholeStageCodegenExec.isTooManyFields(policy.conf(), aggregate.schema())
+        && !WholeStageCodegenExec.isTooManyFields(policy.conf(), aggregate.child().schema());
+  }
+
+  /** Spark's first hash map takes no null key, and it hands that map's groups on first. */
+  private static boolean hasFastMap(HashAggregateExec aggregate, Policy policy) {
+    return aggregate.groupingExpressions().nonEmpty()
+        && isGenerated(aggregate, policy)
+        && policy.conf().enableTwoLevelAggMap()
+        && !aggregate.aggregateBufferAttributes().exists(buffer -> Lanes.isWide(buffer.dataType()));
   }
 
   /** Spark computes what the updates of its buffers share before it tests any {@code FILTER}. */
@@ -151,82 +238,5 @@ final class Aggregates {
       }
     }
     return roots;
-  }
-
-  /** Spark does not evaluate an argument of {@code count} that cannot be null. */
-  private static @Nullable Expression counted(Count count) {
-    List<Expression> nullable =
-        Scala.list(count.children()).stream().filter(Expression::nullable).toList();
-    if (nullable.size() == 1 && Lanes.of(nullable.getFirst().dataType()) != null) {
-      return nullable.getFirst();
-    }
-    return nullable.stream()
-        .<Expression>map(IsNull::new)
-        .reduce(Or::new)
-        .map(anyNull -> new If(anyNull, NULL, Literal.TrueLiteral()))
-        .orElse(null);
-  }
-
-  /** Spark aggregates, and reads as columns those arguments that it would evaluate for each row. */
-  private static Planned onlyArguments(
-      HashAggregateExec aggregate, Feed feed, List<Decline> declines, Policy policy) {
-    Draft draft = new Draft(feed, policy);
-    List<NamedExpression> taken = new ArrayList<>();
-    List<Expression> arguments = new ArrayList<>();
-    List<AggregateExpression> calls = new ArrayList<>();
-    for (AggregateExpression call : Scala.list(aggregate.aggregateExpressions())) {
-      AggregateFunction function = call.aggregateFunction();
-      boolean plain =
-          Aggregator.supports(function)
-              && call.filter().isEmpty()
-              && function.children().size() == 1;
-      Expression argument = plain ? value(function) : null;
-      AggregateExpression rewritten = call;
-      if (argument != null && argument.equals(function.children().head())) {
-        arguments.add(argument);
-        if (!Projections.isFree(argument)
-            && draft.translate(argument) instanceof Translation.Taken(Term term)) {
-          Alias alias = alias(argument, "_argument_" + taken.size());
-          draft.add(alias, term);
-          taken.add(alias);
-          Expression reading = function.withNewChildren(Scala.seq(List.of(alias.toAttribute())));
-          rewritten = (AggregateExpression) call.withNewChildren(Scala.seq(List.of(reading)));
-        }
-      }
-      calls.add(rewritten);
-    }
-    if (taken.isEmpty()) {
-      return Planned.declined(aggregate, declines);
-    }
-    draft.setWhole(arguments);
-    draft.addShared(arguments);
-    List<Expression> reading = new ArrayList<>(calls);
-    Scala.list(aggregate.groupingExpressions()).forEach(key -> reading.add((Expression) key));
-    KindlingProject operator = draft.project(Projections.withColumnsOf(reading, taken));
-    if (!policy.repaysRows(draft.gain(operator), operator)) {
-      return Planned.declined(aggregate, declines);
-    }
-    SparkPlan above =
-        new HashAggregateExec(
-            aggregate.requiredChildDistributionExpressions(),
-            aggregate.isStreaming(),
-            aggregate.numShufflePartitions(),
-            aggregate.groupingExpressions(),
-            Scala.seq(calls),
-            aggregate.aggregateAttributes(),
-            aggregate.initialInputBufferOffset(),
-            aggregate.resultExpressions(),
-            Links.copy(aggregate, operator));
-    return Planned.declined(Links.copy(aggregate, above), declines);
-  }
-
-  private static Alias alias(Expression child, String name) {
-    return new Alias(
-        child,
-        name,
-        NamedExpression.newExprId(),
-        Scala.seq(List.of()),
-        Option.empty(),
-        Scala.seq(List.of()));
   }
 }

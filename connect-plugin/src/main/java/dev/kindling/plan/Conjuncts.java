@@ -8,7 +8,6 @@ import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
-import org.apache.spark.sql.catalyst.expressions.CodegenObjectFactoryMode;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.In;
@@ -57,8 +56,7 @@ final class Conjuncts {
 
   /** Otherwise Spark evaluates the condition as one expression, which goes on after a null. */
   static boolean areTestedInTurn(FilterExec filter, SQLConf conf) {
-    return conf.wholeStageEnabled()
-        && !conf.codegenFactoryMode().equals(CodegenObjectFactoryMode.NO_CODEGEN())
+    return Policy.generatesStages(conf)
         && !WholeStageCodegenExec.isTooManyFields(conf, filter.schema())
         && !filter.condition().exists(e -> e instanceof CodegenFallback && e.children().nonEmpty());
   }

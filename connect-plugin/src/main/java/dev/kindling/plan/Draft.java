@@ -1,26 +1,28 @@
 package dev.kindling.plan;
 
 import dev.kindling.exec.Kernel;
-import dev.kindling.exec.KindlingExec;
 import dev.kindling.exec.KindlingProject;
 import dev.kindling.exec.KindlingProject.Origin;
+import dev.kindling.kernels.shape.BoundShape;
 import dev.kindling.kernels.shape.Node;
 import dev.kindling.kernels.shape.ShapeBuilder;
 import dev.kindling.kernels.shape.Term;
 import dev.kindling.translate.Translation;
-import dev.kindling.translate.Translator;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 
@@ -29,10 +31,11 @@ final class Draft {
   private final Feed feed;
   private final Policy policy;
   private final List<Attribute> input;
-  private final Translator translator;
+
   private final ShapeBuilder builder = new ShapeBuilder();
   private final List<Expression> outputs = new ArrayList<>();
   private final Map<ExprId, Origin> origins = new HashMap<>();
+  private final Map<Expression, Integer> outputOf = new HashMap<>();
   private List<Expression> whole = List.of();
   private boolean raises;
 
@@ -40,7 +43,7 @@ final class Draft {
     this.feed = feed;
     this.policy = policy;
     input = feed.input();
-    translator = new Translator(input);
+
     for (Feed.Gate gate : feed.gates()) {
       var _ = gate.filters() ? builder.keep(gate.term()) : builder.check(gate.term());
     }
@@ -50,7 +53,7 @@ final class Draft {
   }
 
   Translation translate(Expression expression) {
-    return translator.translate(policy.unmarked(expression));
+    return feed.translator().translate(policy.unmarked(expression));
   }
 
   /** Adds an output, and gives its index. */
@@ -59,6 +62,23 @@ final class Draft {
     outputs.add(policy.unmarked(expression));
     raises |= term.raises();
     return outputs.size() - 1;
+  }
+
+  /** As {@link #add}, but an expression that is there already keeps its index. */
+  int addOnce(Expression expression, Term term) {
+    return outputOf.computeIfAbsent(expression.canonicalized(), _ -> add(expression, term));
+  }
+
+  int position(Attribute column) {
+    return ((Origin.Passed) origin(column)).column();
+  }
+
+  /** Adds a string that {@link #project} can name. */
+  void add(Alias alias, Translation.Chosen string) {
+    int output = add(string.choice().index(), string.term());
+    origins.put(
+        alias.exprId(),
+        new Origin.Chosen(output, string.term().raises(), string.choice().leaves()));
   }
 
   /** Adds an output that {@link #project} can name. */
@@ -98,7 +118,9 @@ final class Draft {
 
   Kernel build() {
     List<Expression> gates = feed.gates().stream().map(Draft::condition).toList();
-    return new Kernel(builder.build(), input, gates, List.copyOf(outputs), whole, policy.pinned());
+    BoundShape bound = builder.build();
+    var code = new Kernel.Code(bound, feed.translator().measures(), sieve(bound), policy.pinned());
+    return new Kernel(code, input, gates, List.copyOf(outputs), whole);
   }
 
   /** The operator for entries that are input columns, or aliases that were added or renamed. */
@@ -113,12 +135,40 @@ final class Draft {
   }
 
   /** What the operator and those below it save, in nanoseconds a row. */
-  int gain(KindlingExec operator) {
+  int gain(Kernel kernel) {
     int gain = feed.gain();
-    for (Node node : operator.shape().nodes()) {
+    for (Node node : Objects.requireNonNull(kernel.code()).bound().shape().nodes()) {
       gain += node instanceof Node.Apply apply ? apply.function().cost() : 0;
     }
-    return gain;
+    return gain
+        + Stream.concat(kernel.gates().stream(), outputs.stream()).mapToInt(Savings::of).sum();
+  }
+
+  private Kernel.Sieve sieve(BoundShape bound) {
+    if (!readsMeasure(bound)) {
+      return new Kernel.Sieve(null, Map.of());
+    }
+    ShapeBuilder numbers = new ShapeBuilder();
+    Map<Integer, Boolean> tests = new HashMap<>();
+    for (Feed.Gate gate : feed.gates()) {
+      if (gate.term().raises()) {
+        break;
+      }
+      Expression test = gate.expression() instanceof Not not ? not.child() : gate.expression();
+      if (!readsMeasure(new ShapeBuilder().keep(gate.term()).build())) {
+        if (!(test instanceof IsNotNull)) {
+          numbers.keep(gate.term());
+        }
+      } else if (translate(test) instanceof Translation.Taken(Term.Column measure)) {
+        tests.put(measure.source(), !(gate.expression() instanceof Not));
+      }
+    }
+    BoundShape sieve = numbers.build();
+    return new Kernel.Sieve(sieve.shape().gates().isEmpty() ? null : sieve, tests);
+  }
+
+  private boolean readsMeasure(BoundShape bound) {
+    return bound.sources().stream().anyMatch(source -> source >= input.size());
   }
 
   private Origin origin(NamedExpression entry) {

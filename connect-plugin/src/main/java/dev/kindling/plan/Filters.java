@@ -34,7 +34,7 @@ final class Filters {
           gates.add(new Feed.Gate(policy.unmarked(conjunct), term, true));
           raises |= term.raises();
         }
-        case Translation.Taken _ -> {
+        case Translation.Taken _, Translation.Chosen _ -> {
           declines.add(new Decline(conjunct, OUT_OF_TURN));
           harmlessSoFar = false;
         }
@@ -45,7 +45,8 @@ final class Filters {
       }
     }
     if (gates.isEmpty()) {
-      return Planned.declined(filter, declines);
+      return new Planned(
+          Decline.mark(filter, declines), Detours.filter(filter, feed, declines, policy));
     }
     if ((raises || !harmlessSoFar) && !Conjuncts.areTestedInTurn(filter, policy.conf())) {
       return Planned.declined(filter, Decline.all(List.of(filter.condition()), NOT_IN_TURN));
@@ -70,9 +71,10 @@ final class Filters {
     FilterExec takenPart =
         declines.isEmpty() ? filter : new FilterExec(Conjuncts.and(taken), filter.child());
     KindlingProject operator = draft.project(Scala.list(takenPart.output()));
-    Feed whole = declines.isEmpty() ? filtered : null;
-    if (!policy.repaysRows(draft.gain(operator), operator)
-        && !(declines.isEmpty() && parent.gainsFromAnyKernel(operator))) {
+    Feed whole = declines.isEmpty() ? filtered : Detours.filter(filter, filtered, declines, policy);
+    int gain = draft.gain(operator.kernel());
+    if (!policy.repaysRows(gain, operator)
+        && !(declines.isEmpty() && parent.gainsFromAnyKernel(operator, gain))) {
       List<Decline> all = new ArrayList<>(Decline.all(taken, Policy.TOO_CHEAP));
       all.addAll(declines);
       return new Planned(Decline.mark(filter, all), whole);
@@ -82,7 +84,8 @@ final class Filters {
       return new Planned(operator, whole);
     }
     Expression rest = Conjuncts.and(declines.stream().map(Decline::expression).toList());
-    return Planned.declined(Links.copy(filter, new FilterExec(rest, operator)), declines);
+    return new Planned(
+        Decline.mark(Links.copy(filter, new FilterExec(rest, operator)), declines), whole);
   }
 
   /** Spark computes a shared subexpression just before the first conjunct that holds it. */

@@ -22,7 +22,7 @@ record Parent(Predicate<Attribute> eager, boolean readsWrittenRows) {
   }
 
   /** Kindling writes rows faster than generated code does, so then even a cheap operator gains. */
-  boolean gainsFromAnyKernel(KindlingProject operator) {
-    return readsWrittenRows && operator.supportsRowBased();
+  boolean gainsFromAnyKernel(KindlingProject operator, int gain) {
+    return gain >= 0 && readsWrittenRows && operator.supportsRowBased();
   }
 }

@@ -41,8 +41,9 @@ public final class PlanReport {
     switch (plan) {
       case AdaptiveSparkPlanExec adaptive -> collect(adaptive.executedPlan(), entries);
       case QueryStageExec stage -> collect(stage.plan(), entries);
-      case KindlingExec own ->
-          entries.add(new Entry(own.nodeName(), own.hash(), own.shape().toString(), null, null));
+      case KindlingExec own when own.shape() != null ->
+          entries.add(
+              new Entry(own.nodeName(), own.hash(), String.valueOf(own.shape()), null, null));
       default -> {
         for (Decline decline : Decline.of(plan)) {
           String expression = cut(decline.expression().toString());

@@ -80,12 +80,25 @@ final class Projections {
               .toList());
     }
     KindlingProject operator = draft.project(withColumnsOf(left, taken));
-    int gain = draft.gain(operator);
-    Feed whole =
-        onlyPrunes ? feed : left.isEmpty() ? Feed.of(Links.copy(project, operator), gain) : null;
+    int gain = draft.gain(operator.kernel());
+    Feed whole = onlyPrunes ? feed : Feed.of(Links.copy(project, operator), gain);
+    if (!left.isEmpty()) {
+      boolean allEager =
+          above.stream()
+              .allMatch(entry -> !(entry instanceof Alias) || eager.test(entry.toAttribute()));
+      whole =
+          allEager
+              ? Detours.project(
+                  above,
+                  draft.isEmpty() && taken.stream().allMatch(Attribute.class::isInstance)
+                      ? feed
+                      : whole,
+                  List.copyOf(declines))
+              : null;
+    }
     boolean gains =
         policy.repaysRows(gain, operator)
-            || (left.isEmpty() && parent.gainsFromAnyKernel(operator));
+            || (left.isEmpty() && parent.gainsFromAnyKernel(operator, gain));
     if (draft.isEmpty() || !gains) {
       computing.removeAll(left);
       declines.addAll(Decline.all(computing, Policy.TOO_CHEAP));
@@ -94,8 +107,10 @@ final class Projections {
     Links.copy(project, operator);
     return left.isEmpty()
         ? new Planned(operator, whole)
-        : Planned.declined(
-            Links.copy(project, new ProjectExec(Scala.seq(above), operator)), declines);
+        : new Planned(
+            Decline.mark(
+                Links.copy(project, new ProjectExec(Scala.seq(above), operator)), declines),
+            whole);
   }
 
   /** The entries, and after them the other columns that the expressions read. */
@@ -126,6 +141,13 @@ final class Projections {
           DEFERRED;
       case Translation.Taken(Term term) -> {
         draft.add(alias, term);
+        yield null;
+      }
+      case Translation.Chosen string
+          when string.term().raises() && !eager.test(alias.toAttribute()) ->
+          DEFERRED;
+      case Translation.Chosen string -> {
+        draft.add(alias, string);
         yield null;
       }
     };

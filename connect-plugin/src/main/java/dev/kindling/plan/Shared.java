@@ -22,6 +22,24 @@ final class Shared {
 
   /** The shared subexpressions that kernels can compute and that can raise, as checks. */
   static List<Feed.Gate> raising(List<? extends Expression> roots, Draft draft, Policy policy) {
+    List<Feed.Gate> checks = new ArrayList<>();
+    for (Expression shared : hoisted(roots, policy)) {
+      if (draft.translate(shared) instanceof Translation.Taken(Term term) && term.raises()) {
+        checks.add(new Feed.Gate(shared, term, false));
+      }
+    }
+    if (checks.size() < 2) {
+      return checks;
+    }
+    // Spark lists them by a hash that depends on their constants, which must not reorder the shape.
+    IdentityHashMap<Expression, Integer> firstUse = new IdentityHashMap<>();
+    roots.forEach(root -> number(root, firstUse));
+    checks.sort(Comparator.comparingInt(check -> firstUse.getOrDefault(check.expression(), 0)));
+    return checks;
+  }
+
+  /** The shared subexpressions, if any row might not reach them otherwise. */
+  static List<Expression> hoisted(List<? extends Expression> roots, Policy policy) {
     if (!policy.conf().subexpressionEliminationEnabled()
         || roots.stream().noneMatch(Shared::skips)) {
       return List.of();
@@ -31,17 +49,7 @@ final class Shared {
     for (Expression root : roots) {
       equivalents.addExprTree(policy.unmarked(root), equivalents.addExprTree$default$2());
     }
-    List<Feed.Gate> checks = new ArrayList<>();
-    for (Expression shared : Scala.list(equivalents.getCommonSubexpressions())) {
-      if (draft.translate(shared) instanceof Translation.Taken(Term term) && term.raises()) {
-        checks.add(new Feed.Gate(shared, term, false));
-      }
-    }
-    // Spark lists them by a hash that depends on their constants, which must not reorder the shape.
-    IdentityHashMap<Expression, Integer> firstUse = new IdentityHashMap<>();
-    roots.forEach(root -> number(root, firstUse));
-    checks.sort(Comparator.comparingInt(check -> firstUse.getOrDefault(check.expression(), 0)));
-    return checks;
+    return Scala.list(equivalents.getCommonSubexpressions());
   }
 
   private static void number(Expression node, IdentityHashMap<Expression, Integer> numbers) {

@@ -11,7 +11,6 @@ import dev.kindling.kernels.shape.Term;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.AddMonths;
-import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
 import org.apache.spark.sql.catalyst.expressions.DateAdd;
 import org.apache.spark.sql.catalyst.expressions.DateAddInterval;
 import org.apache.spark.sql.catalyst.expressions.DateAddYMInterval;
@@ -87,7 +86,7 @@ final class DateFunctions {
   private static Term nextDay(NextDay e, Translator in) {
     int sinceThursday;
     try {
-      sinceThursday = SPARK.getDayOfWeekFromString(name(e));
+      sinceThursday = SPARK.getDayOfWeekFromString(name(e.right(), e));
     } catch (IllegalArgumentException _) {
       throw Translator.noKernel(e, " with an unknown day of the week");
     }
@@ -95,23 +94,27 @@ final class DateFunctions {
   }
 
   private static Term trunc(TruncDate e, Translator in) {
-    int level = SPARK.parseTruncLevel(name(e));
+    int level = SPARK.parseTruncLevel(name(e.right(), e));
     if (level < SPARK.MIN_LEVEL_OF_DATE_TRUNC()) {
       return new Term.Null(Lane.INT);
     }
+    return trunc(in.term(e.left()), level);
+  }
+
+  static Term trunc(Term date, int level) {
     Map<Integer, Function> byLevel =
         Map.of(
             SPARK.TRUNC_TO_WEEK(), Dates.TRUNC_WEEK,
             SPARK.TRUNC_TO_MONTH(), Dates.TRUNC_MONTH,
             SPARK.TRUNC_TO_QUARTER(), Dates.TRUNC_QUARTER.raising(),
             SPARK.TRUNC_TO_YEAR(), Dates.TRUNC_YEAR);
-    return apply(Objects.requireNonNull(byLevel.get(level)), in.term(e.left()));
+    return apply(Objects.requireNonNull(byLevel.get(level)), date);
   }
 
-  private static UTF8String name(BinaryExpression e) {
-    if (e.right() instanceof Literal literal && literal.value() instanceof UTF8String name) {
+  static UTF8String name(Expression argument, Expression function) {
+    if (argument instanceof Literal literal && literal.value() instanceof UTF8String name) {
       return name;
     }
-    throw Translator.noKernel(e, " unless its second argument is a constant");
+    throw Translator.noKernel(function, " unless its unit, day or zone is a constant");
   }
 }

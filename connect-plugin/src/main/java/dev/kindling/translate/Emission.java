@@ -41,6 +41,7 @@ public record Emission(
     for (int i = 0; i < outputs.size(); i++) {
       switch (translator.translate(outputs.get(i))) {
         case Translation.Taken(Term term) -> builder.output(term);
+        case Translation.Chosen chosen -> builder.output(chosen.term());
         case Translation.Declined(String reason) -> declined.add(new Declined(i, reason));
       }
     }

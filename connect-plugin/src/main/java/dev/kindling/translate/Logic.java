@@ -2,6 +2,7 @@ package dev.kindling.translate;
 
 import static dev.kindling.translate.Translator.apply;
 
+import dev.kindling.kernels.data.Lane;
 import dev.kindling.kernels.function.Comparisons;
 import dev.kindling.kernels.function.Conditionals;
 import dev.kindling.kernels.shape.Term;
@@ -28,7 +29,6 @@ import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DoubleType;
 import org.jspecify.annotations.Nullable;
 
 /** Comparisons, three-valued logic, and the functions that pick one of their arguments. */
@@ -75,7 +75,7 @@ final class Logic {
   private static Term inSet(InSet expression, Translator in) {
     List<Term> arguments = new ArrayList<>(List.of(in.term(expression.child())));
     DataType type = expression.child().dataType();
-    if (type instanceof DoubleType) {
+    if (arguments.getFirst().lane() == Lane.DOUBLE) {
       // Spark's set has its own idea of whether 0.0 is -0.0.
       throw new Unsupported("no kernel for a long IN list of doubles");
     }

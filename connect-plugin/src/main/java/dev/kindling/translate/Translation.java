@@ -6,5 +6,8 @@ import dev.kindling.kernels.shape.Term;
 public sealed interface Translation {
   record Taken(Term term) implements Translation {}
 
+  /** A string, with the term for its choice's index. */
+  record Chosen(Choice choice, Term term) implements Translation {}
+
   record Declined(String reason) implements Translation {}
 }

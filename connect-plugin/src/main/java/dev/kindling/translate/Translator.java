@@ -5,22 +5,30 @@ import dev.kindling.kernels.Warnings;
 import dev.kindling.kernels.data.Lane;
 import dev.kindling.kernels.function.Function;
 import dev.kindling.kernels.shape.Term;
+import dev.kindling.strings.Measure;
 import dev.kindling.support.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.UserDefinedType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
-/** Translates expressions over one input. A column's source is its position in that input. */
+/**
+ * Translates expressions over one input. A column's source is its position in that input, and the
+ * measures of strings are numbered on from there.
+ */
 public final class Translator {
   /** One family of functions. It gives null for an expression that is not one of its own. */
   private interface Family {
@@ -28,25 +36,45 @@ public final class Translator {
   }
 
   private static final List<Family> FAMILIES =
-      List.of(DateFunctions::translate, Logic::translate, Arithmetic::translate, Casts::translate);
+      List.of(
+          Strings::translate,
+          Decimals::translate,
+          DateFunctions::translate,
+          Logic::translate,
+          Intervals::translate,
+          Arithmetic::translate,
+          Casts::translate,
+          MathFunctions::translate,
+          TimestampFunctions::translate,
+          TimeFunctions::translate);
 
   private final Map<ExprId, Integer> positions = new HashMap<>();
+  private final int width;
+  private final Map<Measure, Integer> measures = new LinkedHashMap<>();
   private int depth;
 
   public Translator(List<Attribute> input) {
+    width = input.size();
     int position = 0;
     for (Attribute attribute : input) {
       positions.putIfAbsent(attribute.exprId(), position++);
     }
   }
 
+  /** Those of all translations so far, in the order of their sources. */
+  public List<Measure> measures() {
+    return List.copyOf(measures.keySet());
+  }
+
   /** Never throws: a fault in here, or in the emitter, declines the expression too. */
   public Translation translate(Expression expression) {
     depth = 0;
     try {
-      Term term = term(expression);
+      Choice choice =
+          expression.dataType() instanceof StringType ? Choice.of(expression, this) : null;
+      Term term = term(choice == null ? expression : choice.index());
       SizeLimit.check(term);
-      return new Translation.Taken(term);
+      return choice == null ? new Translation.Taken(term) : new Translation.Chosen(choice, term);
     } catch (Unsupported e) {
       return new Translation.Declined(e.reason);
     } catch (RuntimeException | LinkageError | StackOverflowError e) {
@@ -64,20 +92,27 @@ public final class Translator {
           case Literal literal -> literal(literal.value(), literal.dataType());
           default -> function(expression);
         };
+    var _ = lane(expression.dataType());
     depth--;
     return term;
   }
 
   /** A term that is null where the expression is. A column of any type has one. */
   Term nullsOf(Expression expression) {
-    if (!(expression instanceof Attribute column)) {
-      return term(expression);
-    }
-    // A vector of a user-defined type is one of the type that stores it.
-    DataType stored =
-        column.dataType() instanceof UserDefinedType<?> udt ? udt.sqlType() : column.dataType();
+    return switch (expression) {
+      case Attribute column when !Lanes.alwaysFits(column.dataType()) ->
+          new Term.Column(Lane.BOOL, position(column));
+      case Literal literal when Lanes.isText(literal.dataType()) ->
+          literal(literal.value() == null ? null : true, DataTypes.BooleanType);
+      case Expression _ when expression.dataType() instanceof StringType ->
+          new Term.Column(Lane.BOOL, Strings.text(expression, this).column());
+      default -> term(expression);
+    };
+  }
+
+  Term column(Measure measure) {
     return new Term.Column(
-        Objects.requireNonNullElse(Lanes.of(stored), Lane.BOOL), position(column));
+        measure.lane(), measures.computeIfAbsent(measure, _ -> width + measures.size()));
   }
 
   /** The function of the expression's own children, in their order. */
@@ -102,6 +137,8 @@ public final class Translator {
       case null -> new Term.Null(lane);
       case Boolean truth -> Term.of(truth);
       case Double number -> Term.of(number.doubleValue());
+      case Float number -> Term.of(number.doubleValue());
+      case Decimal number -> Decimals.literal(number, (DecimalType) type);
       default -> new Term.Literal(lane, ((Number) value).longValue());
     };
   }
@@ -115,7 +152,9 @@ public final class Translator {
   }
 
   static Unsupported noKernel(Expression expression, String detail) {
-    return new Unsupported("no kernel for " + expression.prettyName() + detail);
+    String name =
+        expression instanceof StaticInvoke call ? call.functionName() : expression.prettyName();
+    return new Unsupported("no kernel for " + name + detail);
   }
 
   private Term function(Expression expression) {
@@ -128,7 +167,7 @@ public final class Translator {
     throw noKernel(expression, "");
   }
 
-  private int position(Attribute column) {
+  int position(Attribute column) {
     Integer position = positions.get(column.exprId());
     if (position == null) {
       throw new Unsupported("it reads a column that is not in its operator's input");

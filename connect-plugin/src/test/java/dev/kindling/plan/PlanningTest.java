@@ -28,13 +28,13 @@ class PlanningTest {
 
   @Test
   void explainShowsOperatorsHashesAndReasonsBeforeTheQueryRuns() {
-    String sql = "SELECT max(weekofyear(d)), sum(p) FROM edge WHERE k > 3";
+    String sql = "SELECT max(weekofyear(d)), stddev(p) FROM edge WHERE k > 3";
     String hash = operators(auto, sql).getFirst().hash();
 
     assertThat(auto.sql("EXPLAIN " + sql).first().getString(0))
         .contains("KindlingProject shape=" + hash)
-        .contains("HashAggregate keeps sum(p#")
-        .contains("kernels do not compute on decimal");
+        .contains("HashAggregate keeps stddev(")
+        .contains("no kernel for stddev");
     assertThat(auto.sql("EXPLAIN FORMATTED " + sql).first().getString(0)).contains("shape=" + hash);
   }
 
@@ -43,6 +43,39 @@ class PlanningTest {
     assertThat(report(auto, "SELECT count(*), max(year(d)) FROM edge WHERE k = 3"))
         .singleElement()
         .satisfies(entry -> assertThat(entry.operator()).isEqualTo("KindlingAggregate"));
+  }
+
+  @Test
+  void aFunctionWithNoKernelCostsOnlyItsOwnConjunctOrArgument() {
+    String sql =
+        "SELECT c, sum(p * q), max(exp(k)) FROM edge WHERE year(d) > 3 AND hash(s) > 0 GROUP BY c";
+    assertThat(report(auto, sql))
+        .extracting(PlanReport.Entry::operator)
+        .containsExactly(
+            "KindlingAggregate",
+            "SparkInColumns",
+            "KindlingProject",
+            "SparkInColumns",
+            "KindlingFilter");
+  }
+
+  @Test
+  void aDetourThatWouldCostMoreThanItGainsIsNotMade() {
+    assertThat(operators(auto, "SELECT max(k) FROM edge WHERE hash(id) > 0")).isEmpty();
+  }
+
+  @Test
+  void stringsAndZonesStayOutOfTheShape() {
+    String sql =
+        "SELECT sum(p * %s) FROM edge WHERE s LIKE '%s' AND c IN (%s) AND hour(from_utc_timestamp(ts, '%s')) = 3";
+    assertThat(
+            operators(auto, sql.formatted("1.5", "a%b%c", "'A', 'B'", "Europe/Rome"))
+                .getFirst()
+                .hash())
+        .isEqualTo(
+            operators(auto, sql.formatted("2.5", "_x", "'C', 'D', 'E'", "Asia/Tokyo"))
+                .getFirst()
+                .hash());
   }
 
   @Test
@@ -102,9 +135,9 @@ class PlanningTest {
     SparkSession strict = Edge.session(Source.PARQUET, "spark.kindling.mode=require");
 
     assertThatThrownBy(
-            () -> strict.sql("SELECT upper(s), k + 1 FROM edge WHERE p > 1").collectAsList())
+            () -> strict.sql("SELECT upper(s), k + 1 FROM edge WHERE p / q > 1").collectAsList())
         .hasMessageContaining("spark.kindling.mode is require")
-        .hasMessageContaining("kernels do not compute on decimal");
+        .hasMessageContaining("no kernel for divide of decimals");
     assertThat(strict.sql("SELECT 'a', k + 1 FROM edge WHERE id = 3 ORDER BY 2").collectAsList())
         .hasSize(1);
   }

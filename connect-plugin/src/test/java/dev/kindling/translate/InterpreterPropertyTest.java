@@ -8,11 +8,13 @@ import dev.kindling.kernels.Evaluator;
 import dev.kindling.kernels.Tier;
 import dev.kindling.kernels.data.Bits;
 import dev.kindling.kernels.data.Column;
+import dev.kindling.kernels.data.Lane;
 import dev.kindling.kernels.emit.Emitter;
 import dev.kindling.kernels.run.Frame;
 import dev.kindling.kernels.shape.BoundShape;
 import dev.kindling.kernels.shape.ShapeBuilder;
 import dev.kindling.support.Scala;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,12 +25,14 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Kernels against Spark's interpreter, on seeded random trees and rows. */
 class InterpreterPropertyTest {
-  private static final int TREES = Integer.getInteger("kindling.trees", 250);
+  private static final int TREES = Integer.getInteger("kindling.trees", 400);
   private static final List<Integer> LENGTHS =
       List.of(1, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 63, 64, 65, 130);
 
@@ -145,6 +149,9 @@ class InterpreterPropertyTest {
           case Boolean truth -> Bits.set(column.bits(), row, truth);
           case Double number -> column.doubles()[row] = number;
           case Long number -> column.longs()[row] = number;
+          case Float number -> column.doubles()[row] = number;
+          case Decimal _ when column.lane() == Lane.BOOL -> {}
+          case Decimal number -> column.longs()[row] = number.toUnscaledLong();
           default -> column.ints()[row] = ((Number) value).intValue();
         }
       }
@@ -164,13 +171,24 @@ class InterpreterPropertyTest {
     };
   }
 
-  /** A tinyint or smallint as an int, which is how its lane must hold it. */
+  /** As its lane must hold it: a tinyint as an int, a float as a double, a decimal unscaled. */
   private static Object eval(Expression expression, InternalRow row) {
     try {
-      Object value = expression.eval(row);
-      return value instanceof Byte || value instanceof Short
-          ? (Object) ((Number) value).intValue()
-          : value;
+      return switch (expression.eval(row)) {
+        case null -> null;
+        case Byte number -> (int) number;
+        case Short number -> (int) number;
+        case Float number -> (double) number;
+        case Decimal number -> {
+          BigInteger digits =
+              number
+                  .toJavaBigDecimal()
+                  .setScale(((DecimalType) expression.dataType()).scale())
+                  .unscaledValue();
+          yield digits.bitLength() < Long.SIZE ? (Object) digits.longValue() : digits;
+        }
+        case Object other -> other;
+      };
     } catch (Exception _) {
       return new Raised();
     }

@@ -12,6 +12,7 @@ import dev.kindling.support.Scala;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Abs;
 import org.apache.spark.sql.catalyst.expressions.Add$;
 import org.apache.spark.sql.catalyst.expressions.AddMonths;
@@ -34,7 +35,6 @@ import org.apache.spark.sql.catalyst.expressions.DateSub;
 import org.apache.spark.sql.catalyst.expressions.DayOfMonth;
 import org.apache.spark.sql.catalyst.expressions.DayOfWeek;
 import org.apache.spark.sql.catalyst.expressions.DayOfYear;
-import org.apache.spark.sql.catalyst.expressions.Divide$;
 import org.apache.spark.sql.catalyst.expressions.DivideYMInterval;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
@@ -48,6 +48,7 @@ import org.apache.spark.sql.catalyst.expressions.Greatest;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.IntegralDivide$;
+import org.apache.spark.sql.catalyst.expressions.IsNaN;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.LastDay;
@@ -80,6 +81,7 @@ import org.apache.spark.sql.catalyst.expressions.Year;
 import org.apache.spark.sql.catalyst.expressions.YearOfWeek;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.FractionalType;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.unsafe.types.UTF8String;
 import scala.Enumeration;
@@ -89,13 +91,27 @@ import scala.collection.immutable.Seq;
 
 /** Random, well-typed Catalyst trees of the functions that kernels compute, and values for them. */
 final class RandomExpressions {
-  private static final DataType MONTHS = DataTypes.createYearMonthIntervalType();
+  static final DataType MONTHS = DataTypes.createYearMonthIntervalType();
   private static final DataType YEARS = DataTypes.createYearMonthIntervalType((byte) 0, (byte) 0);
   private static final List<DataType> INTEGRAL =
       List.of(ByteType, ShortType, IntegerType, LongType);
   static final List<DataType> TYPES =
-      List.of(
-          BooleanType, ByteType, ShortType, IntegerType, LongType, DateType, MONTHS, DoubleType);
+      Stream.concat(
+              Stream.of(
+                  BooleanType,
+                  ByteType,
+                  ShortType,
+                  IntegerType,
+                  LongType,
+                  DateType,
+                  MONTHS,
+                  DoubleType,
+                  DataTypes.FloatType,
+                  DataTypes.TimestampType,
+                  DataTypes.TimestampNTZType,
+                  RandomTimes.MICROS),
+              RandomNumbers.DECIMALS.stream())
+          .toList();
 
   /** Two of each type, in the order of {@link #TYPES}. */
   static final List<Attribute> COLUMNS =
@@ -103,32 +119,39 @@ final class RandomExpressions {
           .mapToObj(i -> column("c" + i, TYPES.get(i / 2)))
           .toList();
 
-  private static final List<Double> DOUBLES =
-      List.of(0.0, -0.0, 1.0, -1.5, Double.NaN, Double.POSITIVE_INFINITY, Double.MIN_VALUE, 1e308);
-
   private final RandomGenerator random;
+  private final RandomNumbers numbers;
+  private final RandomTimes times;
 
   RandomExpressions(RandomGenerator random) {
     this.random = random;
+    numbers = new RandomNumbers(this, random);
+    times = new RandomTimes(this, random);
   }
 
   /** Never null. Corners are the type's ends and the neighbours of each power of two. */
   Object value(DataType type, boolean corners) {
     long bits = random.nextInt(-40, 41);
     if (corners && random.nextInt(3) == 0) {
-      int width = type.defaultSize() * Byte.SIZE;
+      int width = Math.min(type.defaultSize(), Long.BYTES) * Byte.SIZE;
       long power = 1L << (random.nextBoolean() ? width - 1 : random.nextInt(width));
       bits = (random.nextBoolean() ? power : -power) + random.nextInt(-1, 2);
     } else if (type.equals(DateType)) {
-      bits = random.nextInt(-800_000, 3_000_000);
+      bits =
+          random.nextBoolean() ? random.nextInt(-800_000, 3_000_000) : times.timestamp() / Zone.DAY;
+    } else if (type.typeName().startsWith("timestamp")) {
+      bits = times.timestamp();
+    } else if (type.equals(RandomTimes.MICROS)) {
+      bits = times.interval();
+    }
+    if (type instanceof FractionalType) {
+      return numbers.value(type, bits, corners);
     }
     return switch (type.typeName()) {
       case "boolean" -> random.nextBoolean();
       case "byte" -> (byte) (corners ? bits : bits / 4);
       case "short" -> (short) bits;
-      case "long" -> bits;
-      case "double" -> corners && random.nextBoolean() ? pick(DOUBLES) : (Object) (bits / 7.0);
-      default -> (int) bits;
+      default -> type.defaultSize() == Long.BYTES ? (Object) bits : (Object) (int) bits;
     };
   }
 
@@ -143,10 +166,18 @@ final class RandomExpressions {
     return switch (type.typeName()) {
       case "boolean" -> predicate(below);
       case "date" -> date(below);
-      case "double" -> floating(below);
-      case "integer" -> random.nextBoolean() ? field(below) : integral(type, below);
-      case "byte", "short", "long" -> integral(type, below);
-      default -> interval(below);
+      case "double", "float" -> numbers.floating(type, below);
+      case "timestamp", "timestamp_ntz" -> times.timestamp(type, below);
+      case "interval day to second" -> times.interval(below);
+      case "interval year to month" -> interval(below);
+      case "byte", "short", "integer", "long" ->
+          switch (random.nextInt(type.defaultSize() < Integer.BYTES ? 3 : 6)) {
+            case 0 -> numbers.integral(type, below);
+            case 1, 2 -> integral(type, below);
+            case 3 -> cast(field(below), type);
+            default -> cast(times.field(below), type);
+          };
+      default -> numbers.decimal(type, below);
     };
   }
 
@@ -187,7 +218,7 @@ final class RandomExpressions {
       case 4 -> new GreaterThan(x, y);
       case 5 -> new GreaterThanOrEqual(x, y);
       case 6 -> new In(x, seq(y, leaf(type), leaf(type)));
-      case 7 -> new IsNull(x);
+      case 7 -> type.equals(DoubleType) ? new IsNaN(x) : new IsNull(x);
       case 8 -> new IsNotNull(x);
       case 9 -> new And(of(BooleanType, depth), of(BooleanType, depth));
       case 10 -> new Or(of(BooleanType, depth), of(BooleanType, depth));
@@ -274,33 +305,19 @@ final class RandomExpressions {
     };
   }
 
-  private Expression floating(int depth) {
-    Expression x = of(DoubleType, depth);
-    Expression y = of(DoubleType, depth);
-    return switch (random.nextInt(7)) {
-      case 0 -> Add$.MODULE$.apply(x, y, mode());
-      case 1 -> Subtract$.MODULE$.apply(x, y, mode());
-      case 2 -> Multiply$.MODULE$.apply(x, y, mode());
-      case 3 -> Divide$.MODULE$.apply(x, y, mode());
-      case 4 -> new UnaryMinus(x, true);
-      case 5 -> new Abs(x, true);
-      default -> cast(of(pick(INTEGRAL), depth), DoubleType);
-    };
+  Expression cast(Expression child, DataType type) {
+    return new Cast(child, type, times.zone(), mode());
   }
 
-  private Expression cast(Expression child, DataType type) {
-    return new Cast(child, type, Option.empty(), mode());
-  }
-
-  private Enumeration.Value mode() {
+  Enumeration.Value mode() {
     return random.nextInt(3) == 0 ? EvalMode.TRY() : ansiOrLegacy();
   }
 
-  private Enumeration.Value ansiOrLegacy() {
+  Enumeration.Value ansiOrLegacy() {
     return random.nextBoolean() ? EvalMode.ANSI() : EvalMode.LEGACY();
   }
 
-  private Expression text(String... choices) {
+  Expression text(String... choices) {
     return new Literal(UTF8String.fromString(pick(List.of(choices))), DataTypes.StringType);
   }
 

@@ -82,6 +82,11 @@ public final class Evaluator {
 
   public void count(Tier tier, int rows) {
     engine.count(tier, rows);
+    saw(rows);
+  }
+
+  /** As {@link #count}, for rows that another shape counts: they only make this one hot. */
+  public void saw(int rows) {
     cached.saw(rows, !broken && (pinned == null || pinned == Tier.FUSED));
   }
 

@@ -38,9 +38,14 @@ public final class Bits {
     int count = 0;
     for (int word = 0; word < bits.length; word++) {
       for (long left = bits[word]; left != 0; left &= left - 1) {
-        rows[count++] = word * Long.SIZE + Long.numberOfTrailingZeros(left);
+        rows[count++] = lowest(word, left);
       }
     }
     return count;
+  }
+
+  /** The row of the lowest bit that is set in a word of a bitmap. */
+  public static int lowest(int word, long bits) {
+    return word * Long.SIZE + Long.numberOfTrailingZeros(bits);
   }
 }
