@@ -36,6 +36,7 @@ public final class CachedShape {
   private final LongAdder hits = new LongAdder();
   private final AtomicLong rows = new AtomicLong();
   private volatile boolean primitivesWarm;
+  private volatile boolean broken;
 
   CachedShape(Engine engine, Shape shape) {
     this.engine = engine;
@@ -68,8 +69,23 @@ public final class CachedShape {
     return fusedWarmUp.millis();
   }
 
-  /** The best tier that is warm. */
+  /** The best tier that is warm. It never throws. */
   public Tier tier() {
+    try {
+      return broken ? Tier.SPARK : warmTier();
+    } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+      failed(e);
+      return Tier.SPARK;
+    }
+  }
+
+  /** Leaves the shape to Spark for as long as it is cached. */
+  void failed(Throwable cause) {
+    broken = true;
+    Warnings.once("A Kindling kernel failed; Spark evaluates its rows", cause);
+  }
+
+  private Tier warmTier() {
     if (fusedWarmUp.state() == WarmUp.State.WARM) {
       return Tier.FUSED;
     }
@@ -107,22 +123,26 @@ public final class CachedShape {
   /** Counts rows, and asks for the warming that they justify. */
   void saw(int count, boolean mayWarm) {
     long total = rows.addAndGet(count);
-    if (!mayWarm) {
+    if (!mayWarm || broken) {
       return;
     }
     boolean crossed = (total - count) / HOT_ROWS != total / HOT_ROWS;
-    if (fusedWarmUp.state() == WarmUp.State.COLD) {
-      fusedWarmUp.addDemand(primitivesWarm ? count / PRIMITIVES_DISCOUNT : count);
+    if (fusedWarmUp.state() != WarmUp.State.WARM) {
       if (!primitivesWarm && engine.usesPrimitives) {
         // Double, so that they come first: they compile sooner, and serve other shapes too.
-        needs.get().forEach(primitive -> primitive.addDemand(2L * count));
+        needs.get().forEach(primitive -> want(primitive, 2L * count, crossed));
       }
-      if (crossed) {
-        engine.warmer.request(fusedWarmUp);
-      }
+      want(fusedWarmUp, primitivesWarm ? count / PRIMITIVES_DISCOUNT : count, crossed);
     }
     if (crossed && total - count < HOT_ROWS) {
       engine.becameHot(shape);
+    }
+  }
+
+  private void want(WarmUp work, long waitingRows, boolean ask) {
+    work.addDemand(waitingRows);
+    if (ask) {
+      engine.warmer.request(work);
     }
   }
 

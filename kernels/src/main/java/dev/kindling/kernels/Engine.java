@@ -22,16 +22,27 @@ public final class Engine implements AutoCloseable {
   public static final String PRIMITIVES = "kindling.primitives";
 
   private static final int MAX_SHAPES = 1000;
+
+  /** A shape takes one place in the cache for each so many nodes, to bound the memory too. */
+  private static final int NODES_PER_PLACE = 256;
+
   private static final Supplier<Engine> SHARED =
-      new Lazy<>(() -> new Engine(Emitter.preferred(), MAX_SHAPES));
+      new Lazy<>(
+          () ->
+              new Engine(
+                  Obstacle.hasVectorModule() ? Emitter.preferred() : Emitter.ofWidth(0),
+                  MAX_SHAPES));
 
   final Emitter emitter;
   final Primitives primitives;
   final Warmer warmer;
   final LongAdder classesEmitted = new LongAdder();
+  final LongAdder blocksReevaluated = new LongAdder();
+  final boolean hasVectorModule = Obstacle.hasVectorModule();
   final boolean usesPrimitives = !"false".equals(System.getProperty(PRIMITIVES));
 
   private final Activity activity = new Activity();
+  private final LongAdder shapesEvicted = new LongAdder();
   private final Cache<Shape, CachedShape> shapes;
   private final Map<Tier, LongAdder> rowsByTier = new EnumMap<>(Tier.class);
   private volatile @Nullable ShapeStore store;
@@ -42,12 +53,23 @@ public final class Engine implements AutoCloseable {
       rowsByTier.put(tier, new LongAdder());
     }
     primitives = new Primitives(emitter.vectorBits());
-    warmer = new Warmer(() -> activity.hasTimeToSpare(System.nanoTime()), primitives.all());
+    warmer =
+        new Warmer(
+            () -> activity.hasTimeToSpare(System.nanoTime()),
+            primitives.all(),
+            Warmer.Patience.USUAL);
+    if (Obstacle.find().isPresent()) {
+      warmer.close();
+    }
+    // No one shape may push out more than a quarter of the others.
+    int mostPlaces = Math.max(1, maxShapes / 4);
     shapes =
         Caffeine.newBuilder()
-            .maximumSize(maxShapes)
+            .maximumWeight(maxShapes)
+            .<Shape, CachedShape>weigher(
+                (shape, _) -> Math.min(mostPlaces, 1 + shape.nodes().size() / NODES_PER_PLACE))
             .executor(Runnable::run)
-            .<Shape, CachedShape>evictionListener((_, evicted, _) -> evict(evicted))
+            .evictionListener((_, evicted, _) -> evict(evicted))
             .build();
   }
 
@@ -101,8 +123,10 @@ public final class Engine implements AutoCloseable {
     Map<String, Long> stats = new LinkedHashMap<>();
     stats.put("classes_emitted", classesEmitted.sum());
     rowsByTier.forEach((tier, rows) -> stats.put("rows_" + tier, rows.sum()));
+    stats.put("blocks_reevaluated", blocksReevaluated.sum());
     stats.put("warming", (long) warmer.waiting());
     stats.put("shapes", shapes.estimatedSize());
+    stats.put("shapes_evicted", shapesEvicted.sum());
     stats.put(
         "primitives_warm",
         primitives.all().stream().filter(p -> p.state() == WarmUp.State.WARM).count());
@@ -130,6 +154,7 @@ public final class Engine implements AutoCloseable {
   /** Tasks that are running the shape keep their own references, and finish on its code. */
   private void evict(@Nullable CachedShape evicted) {
     if (evicted != null) {
+      shapesEvicted.increment();
       warmer.forget(evicted.fusedWarmUp());
     }
   }

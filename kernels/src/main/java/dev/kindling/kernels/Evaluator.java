@@ -26,7 +26,6 @@ public final class Evaluator {
   private final Map<Tier, Frame> frames = new EnumMap<>(Tier.class);
   private int blocks;
   private int allocatingBlocks;
-  private boolean broken;
 
   Evaluator(Engine engine, CachedShape cached, List<Long> slots, @Nullable Tier pinned) {
     this.engine = engine;
@@ -43,18 +42,13 @@ public final class Evaluator {
 
   /** The tier for the next block. It can change between any two. */
   public Tier nextTier() {
-    if (broken) {
+    if (!engine.hasVectorModule) {
       return Tier.SPARK;
     }
     if (rotates) {
       return TIERS[blocks++ % TIERS.length];
     }
-    try {
-      return pinned != null ? pinned : cached.tier();
-    } catch (RuntimeException | LinkageError e) {
-      fail(e);
-      return Tier.SPARK;
-    }
+    return pinned != null ? pinned : cached.tier();
   }
 
   /** Runs a kernel tier, and gives what holds its results, or null if Spark must take the block. */
@@ -73,8 +67,11 @@ public final class Evaluator {
         cached.cooled(tier);
         allocatingBlocks = 0;
       }
+      if (!taken) {
+        engine.blocksReevaluated.increment();
+      }
       return taken ? frame : null;
-    } catch (RuntimeException | LinkageError e) {
+    } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
       fail(e);
       return null;
     }
@@ -87,14 +84,13 @@ public final class Evaluator {
 
   /** As {@link #count}, for rows that another shape counts: they only make this one hot. */
   public void saw(int rows) {
-    cached.saw(rows, !broken && (pinned == null || pinned == Tier.FUSED));
+    cached.saw(rows, pinned == null || pinned == Tier.FUSED);
   }
 
   private void fail(Throwable cause) {
     if (pinned != null) {
       throw new IllegalStateException("the pinned tier cannot run shape " + cached.hash(), cause);
     }
-    Warnings.once("A Kindling kernel failed; Spark evaluates its rows", cause);
-    broken = true;
+    cached.failed(cause);
   }
 }

@@ -15,8 +15,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,10 +38,25 @@ final class ShapeStore {
   private static final int MAX_SHAPE_LENGTH = 32_000;
   private static final int MAX_BYTES = (MAX_SHAPES + 1) * MAX_SHAPE_LENGTH;
 
-  /** One for the JVM, because a file lock parts processes and not threads. */
+  /**
+   * One for the JVM, because a file lock parts processes and not threads. Behind a disk that hangs,
+   * no more shapes wait than the file would hold.
+   */
   private static final Executor WRITER =
-      Executors.newSingleThreadExecutor(
-          Thread.ofPlatform().daemon().name("kindling-shapes").factory());
+      new ThreadPoolExecutor(
+          1,
+          1,
+          0,
+          TimeUnit.SECONDS,
+          new ArrayBlockingQueue<>(MAX_SHAPES),
+          Thread.ofPlatform()
+              .daemon()
+              .name("kindling-shapes")
+              // The default handler of an executor ends its JVM.
+              .uncaughtExceptionHandler(
+                  (_, e) -> Warnings.once("Kindling could not remember a shape", e))
+              .factory(),
+          new ThreadPoolExecutor.DiscardOldestPolicy());
 
   private final Path folder;
   private final AtomicBoolean warned = new AtomicBoolean();
@@ -89,6 +106,9 @@ final class ShapeStore {
     if (!Files.exists(file)) {
       return List.of();
     }
+    if (!Files.isRegularFile(file)) {
+      throw new IOException("it is not a regular file"); // Opening a pipe would hang the start.
+    }
     List<String> lines;
     try (InputStream in = Files.newInputStream(file)) {
       String text = new String(in.readNBytes(MAX_BYTES), UTF_8);
@@ -106,7 +126,7 @@ final class ShapeStore {
     for (String line : lines.subList(1, Math.min(lines.size(), MAX_SHAPES + 1))) {
       try {
         shapes.add(Shape.parse(line));
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | StackOverflowError e) {
         warn("is damaged: a line is not a shape that this Kindling knows");
       }
     }

@@ -9,13 +9,16 @@ abstract class WarmUp {
   enum State {
     COLD,
     WARM,
-    /** It failed, never compiled, or is no faster than the tier below. */
+    /** The JIT did not get to it, as when its code cache is full. It may be tried again later. */
+    STALLED,
+    /** It failed, or is no faster than the tier below. */
     REJECTED
   }
 
   private final AtomicLong demand = new AtomicLong();
   private volatile State state = State.COLD;
   private volatile long millis;
+  private volatile long finishedAt;
 
   /** Emits the class if need be, and gives each of its loops, to be run on a number of rows. */
   abstract List<IntConsumer> loops();
@@ -43,7 +46,13 @@ abstract class WarmUp {
     return millis;
   }
 
+  /** The {@link System#nanoTime} at which it came to its state. */
+  final long finishedAt() {
+    return finishedAt;
+  }
+
   final void finish(State outcome, long tookMillis) {
+    finishedAt = System.nanoTime();
     millis = tookMillis;
     state = outcome;
   }

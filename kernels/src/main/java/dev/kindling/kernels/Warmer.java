@@ -5,13 +5,15 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.kindling.kernels.data.Block;
 import dev.kindling.kernels.run.Loops;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
@@ -22,7 +24,8 @@ final class Warmer implements AutoCloseable {
   /** Below this many waiting rows, a class is warmed only in spare time. */
   static final long URGENT_ROWS = 1_000_000;
 
-  private static final int MAX_WAITING = 512;
+  /** Not counting the primitives, which always have a place. */
+  static final int MAX_WAITING = 512;
 
   /** C2 compiles one class while the next gathers its profile. */
   private static final int AT_ONCE = 2;
@@ -30,8 +33,18 @@ final class Warmer implements AutoCloseable {
   /** Far below the 50 ms after which HotSpot drops a queued method that nobody calls. */
   private static final long PAUSE = MILLISECONDS.toNanos(4);
 
-  /** Half a minute at least, for one loop. */
-  private static final int MAX_ROUNDS = 7_500;
+  private static final long LONG_PAUSE = MILLISECONDS.toNanos(50);
+
+  /**
+   * How long to wait for the JIT.
+   *
+   * @param rounds for one loop, before its class counts as stalled
+   * @param rest before a stalled class may be asked for again
+   */
+  record Patience(int rounds, Duration rest) {
+    /** The rounds take half a minute at least. */
+    static final Patience USUAL = new Patience(7_500, Duration.ofMinutes(10));
+  }
 
   /** A round runs the loop's body on this many rows, which is all the profile that C2 needs. */
   private static final int PROFILED_ROWS = 128;
@@ -48,32 +61,47 @@ final class Warmer implements AutoCloseable {
 
   private final BooleanSupplier hasTimeToSpare;
   private final Collection<? extends WarmUp> everyOperator;
+  private final Patience patience;
   private final Map<WarmUp, Progress> waiting = new LinkedHashMap<>();
   private @Nullable Thread thread;
+  private boolean primed;
   private volatile boolean closed;
 
   /** Starts its thread when first asked to warm something. */
-  Warmer(BooleanSupplier hasTimeToSpare, Collection<? extends WarmUp> everyOperator) {
+  Warmer(
+      BooleanSupplier hasTimeToSpare,
+      Collection<? extends WarmUp> everyOperator,
+      Patience patience) {
     this.hasTimeToSpare = hasTimeToSpare;
-    this.everyOperator = everyOperator;
+    this.everyOperator = new LinkedHashSet<>(everyOperator);
+    this.patience = patience;
   }
 
-  /** Queues a class, unless it is done or the queue is full. */
+  /** Queues a class, unless it is done, or the queue is full of classes that more rows wait for. */
   synchronized void request(WarmUp work) {
-    if (closed || work.state() != WarmUp.State.COLD || waiting.size() >= MAX_WAITING) {
+    if (work.state() == WarmUp.State.STALLED
+        && System.nanoTime() - work.finishedAt() >= patience.rest().toNanos()) {
+      work.finish(WarmUp.State.COLD, 0);
+    }
+    if (closed || work.state() != WarmUp.State.COLD || waiting.containsKey(work)) {
       return;
     }
     if (thread == null) {
-      Optional<String> obstacle = Jit.obstacle();
-      if (obstacle.isPresent()) {
-        Warnings.once("Kindling warms no kernels, because " + obstacle.get(), null);
-        closed = true;
-        return;
-      }
       thread = Thread.ofPlatform().daemon().name("kindling-warmer").start(this::work);
     }
-    waiting.computeIfAbsent(work, Progress::new);
+    waiting.put(work, new Progress(work));
+    if (waiting.size() > MAX_WAITING) {
+      dropLeastWanted();
+    }
     LockSupport.unpark(thread);
+  }
+
+  /** The shape asks again after its next million rows. */
+  private void dropLeastWanted() {
+    List<WarmUp> fused = waiting.keySet().stream().filter(w -> !everyOperator.contains(w)).toList();
+    if (fused.size() > MAX_WAITING) {
+      waiting.remove(Collections.min(fused.reversed(), Comparator.comparingLong(WarmUp::demand)));
+    }
   }
 
   /** Takes a class out of use until it is seen to be compiled again. */
@@ -103,20 +131,31 @@ final class Warmer implements AutoCloseable {
   }
 
   private void work() {
-    boolean primed = false;
     while (!closed) {
-      List<Progress> turn = next(hasTimeToSpare.getAsBoolean());
-      if (turn.isEmpty()) {
-        LockSupport.parkNanos(waiting() == 0 ? Long.MAX_VALUE : MILLISECONDS.toNanos(50));
-        continue;
+      long pause = LONG_PAUSE;
+      try {
+        pause = takeTurn();
+      } catch (Throwable e) { // An executor ends its JVM when any thread dies.
+        Warnings.once("Kindling's warm-up thread failed, and goes on", e);
       }
-      if (!primed) {
-        prime();
-        primed = true;
-      }
-      turn.forEach(this::advance);
-      LockSupport.parkNanos(PAUSE);
+      // While this flag is set, parking returns at once.
+      Thread.interrupted();
+      LockSupport.parkNanos(pause);
     }
+  }
+
+  /** Gives how long to pause. */
+  private long takeTurn() {
+    List<Progress> turn = next(hasTimeToSpare.getAsBoolean());
+    if (turn.isEmpty()) {
+      return waiting() == 0 ? Long.MAX_VALUE : LONG_PAUSE;
+    }
+    if (!primed) {
+      primed = true;
+      prime();
+    }
+    turn.forEach(this::advance);
+    return PAUSE;
   }
 
   /** The classes with the most rows waiting; among equals, those asked for first. */
@@ -146,8 +185,12 @@ final class Warmer implements AutoCloseable {
   private void advance(Progress progress) {
     WarmUp.State outcome;
     try {
-      outcome = progress.advance();
-    } catch (RuntimeException | LinkageError | VirtualMachineError e) {
+      outcome = progress.advance(patience.rounds());
+    } catch (VirtualMachineError e) {
+      // Memory may be had again later.
+      Warnings.once("Kindling could not warm a kernel, and goes on without it", e);
+      outcome = WarmUp.State.STALLED;
+    } catch (Throwable e) {
       Warnings.once("Kindling could not warm a kernel, and goes on without it", e);
       outcome = WarmUp.State.REJECTED;
     }
@@ -172,7 +215,7 @@ final class Warmer implements AutoCloseable {
     }
 
     /** Gives one round to the first loop that still allocates. */
-    WarmUp.State advance() {
+    WarmUp.State advance(int maxRounds) {
       if (cold == null) {
         started = System.nanoTime();
         cold = new ArrayList<>(work.loops());
@@ -184,9 +227,12 @@ final class Warmer implements AutoCloseable {
       if (cold.isEmpty()) {
         return work.isWorthUsing() ? WarmUp.State.WARM : WarmUp.State.REJECTED;
       }
-      if (++rounds > MAX_ROUNDS) {
-        Warnings.once("The JIT did not compile a kernel; Kindling goes on without it", null);
-        return WarmUp.State.REJECTED;
+      if (++rounds > maxRounds) {
+        Warnings.once(
+            "The JIT did not compile a kernel; Kindling goes on without it, and tries again later."
+                + " If the code cache is full, raise -XX:ReservedCodeCacheSize",
+            null);
+        return WarmUp.State.STALLED;
       }
       IntConsumer loop = cold.getFirst();
       for (int call = 0; call < IDLE_CALLS; call++) {

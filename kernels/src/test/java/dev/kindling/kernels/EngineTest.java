@@ -71,6 +71,35 @@ class EngineTest {
   }
 
   @Test
+  void aShapeThatIsEvictedWhileItRunsGivesTheSameAnswers() {
+    BoundShape bound = Samples.ladder(2);
+    Evaluator evaluator = engine.evaluator(bound, Tier.FUSED);
+    LocalDate date = LocalDate.of(2023, 12, 31);
+    Arrays.fill(evaluator.inputs().getFirst().ints(), (int) date.toEpochDay());
+    assertThat(evaluator.run(Tier.FUSED, 1)).isNotNull();
+    for (int other = 3; other < 100; other++) {
+      engine.lookUp(Samples.ladder(other % 8 + 3).shape());
+    }
+    assertThat(engine.shapes()).extracting(CachedShape::shape).doesNotContain(bound.shape());
+    System.gc();
+    for (Tier tier : List.of(Tier.FUSED, Tier.PRIMITIVES)) {
+      assertThat(Arrays.copyOf(evaluator.run(tier, Block.ROWS).outputs().get(1).ints(), Block.ROWS))
+          .containsOnly((int) date.plusMonths(2).toEpochDay());
+    }
+  }
+
+  @Test
+  void hugeShapesTakeMorePlacesInTheCache() {
+    try (Engine hundred = new Engine(Emitter.preferred(), 100)) {
+      for (int entries = 1000; entries < 1020; entries++) {
+        hundred.lookUp(Samples.ladder(entries).shape());
+      }
+      assertThat(hundred.shapes()).hasSizeBetween(1, 10);
+      assertThat(hundred.stats().get("shapes_evicted")).isEqualTo(20 - hundred.shapes().size());
+    }
+  }
+
+  @Test
   void aRunningEvaluatorIsHandedFromTierToTierAndNeverRunsColdCode() {
     Evaluator evaluator = engine.evaluator(Samples.ladder(3), null);
     LocalDate date = LocalDate.of(2023, 11, 30);
@@ -138,6 +167,8 @@ class EngineTest {
       }
       assertThat(frames).containsOnlyNulls();
       assertThat(warnings.messages).hasSize(1);
+      broken.lookUp(Samples.ladder(1).shape()).fusedWarmUp().finish(WarmUp.State.WARM, 1);
+      assertThat(broken.evaluator(Samples.ladder(1), null).nextTier()).isEqualTo(Tier.SPARK);
     }
     assertThatIllegalStateException()
         .isThrownBy(() -> broken.evaluator(Samples.ladder(1), Tier.FUSED).run(Tier.FUSED, 1));

@@ -4,9 +4,13 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -14,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 class WarmerTest {
   private final AtomicBoolean spare = new AtomicBoolean(true);
-  private final Warmer warmer = new Warmer(spare::get, List.of());
+  private final Warmer warmer = new Warmer(spare::get, List.of(), Warmer.Patience.USUAL);
   private final List<String> started = new CopyOnWriteArrayList<>();
 
   /** Its one loop allocates nothing, so it is warm as soon as it has a turn. */
@@ -61,6 +65,75 @@ class WarmerTest {
   }
 
   @Test
+  void aFullQueueDropsTheLeastWantedClassAndNeverAPrimitive() {
+    Work primitive = new Work("primitive", 0);
+    Work hot = new Work("hot", 2);
+    List<Work> many = IntStream.range(0, 2000).mapToObj(_ -> new Work("many", 1)).toList();
+    try (Warmer full = new Warmer(spare::get, List.of(primitive), Warmer.Patience.USUAL)) {
+      synchronized (full) {
+        many.forEach(full::request);
+        full.request(hot);
+        full.request(primitive);
+        assertThat(full.waiting()).isEqualTo(Warmer.MAX_WAITING + 1);
+        many.forEach(full::forget);
+      }
+      Await.until(() -> full.waiting() == 0);
+    }
+    assertThat(List.of(hot, primitive)).extracting(WarmUp::state).containsOnly(WarmUp.State.WARM);
+  }
+
+  @Test
+  void aClassThatTheJitNeverCompilesGivesOneWarningAndIsTriedAgainAfterARest() {
+    AtomicBoolean compiled = new AtomicBoolean();
+    AtomicReference<Object> garbage = new AtomicReference<>();
+    Work work =
+        new Work("late", 0) {
+          @Override
+          List<IntConsumer> loops() {
+            return List.of(
+                _ -> {
+                  if (!compiled.get()) {
+                    garbage.set(new Object());
+                  }
+                });
+          }
+        };
+    try (LoggedWarnings warnings = new LoggedWarnings();
+        Warmer hasty = new Warmer(spare::get, List.of(), new Warmer.Patience(1, Duration.ZERO))) {
+      for (int attempt = 0; attempt < 2; attempt++) {
+        hasty.request(work);
+        Await.until(() -> hasty.waiting() == 0);
+        assertThat(work.state()).isEqualTo(WarmUp.State.STALLED);
+      }
+      assertThat(warnings.messages).singleElement().asString().contains("ReservedCodeCacheSize");
+      compiled.set(true);
+      warmer.request(work);
+      assertThat(work.state()).as("before the rest is over").isEqualTo(WarmUp.State.STALLED);
+      hasty.request(work);
+      Await.until(() -> work.state() == WarmUp.State.WARM);
+    }
+  }
+
+  @Test
+  void theThreadOutlivesAnyErrorWithOneWarning() {
+    AtomicInteger turns = new AtomicInteger();
+    BooleanSupplier failsAtFirst =
+        () -> {
+          if (turns.incrementAndGet() <= 3) {
+            throw new OutOfMemoryError();
+          }
+          return true;
+        };
+    Work work = new Work("work", 0);
+    try (LoggedWarnings warnings = new LoggedWarnings();
+        Warmer failing = new Warmer(failsAtFirst, List.of(), Warmer.Patience.USUAL)) {
+      failing.request(work);
+      Await.until(() -> work.state() == WarmUp.State.WARM);
+      assertThat(warnings.messages).singleElement().asString().contains("thread failed");
+    }
+  }
+
+  @Test
   void aBusyServerSparesOneSecondInEight() {
     Activity activity = new Activity();
     activity.begin();
@@ -79,7 +152,7 @@ class WarmerTest {
         new Work("failing", 2) {
           @Override
           List<IntConsumer> loops() {
-            throw new NoSuchMethodError();
+            throw new AssertionError();
           }
         };
     Work slow =

@@ -1,0 +1,71 @@
+package dev.kindling.kernels;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.Optional;
+import jdk.incubator.vector.IntVector;
+
+/** Why no kernel can become warm in a JVM. */
+public enum Obstacle {
+  NO_VECTOR_MODULE(
+      "the module jdk.incubator.vector is missing",
+      "start Java with --add-modules=jdk.incubator.vector"),
+  NO_C2(
+      "the C2 compiler is off",
+      "use a HotSpot JDK, without -Xint, -XX:TieredStopAtLevel, -XX:CompilationMode=quick-only"
+          + " or -XX:+UseJVMCICompiler"),
+  NARROW_VECTORS(
+      "vectors are narrower than 128 bits",
+      "remove -XX:MaxVectorSize, or use a processor with AVX2 or NEON"),
+  NO_ALLOCATION_COUNT(
+      "the JVM does not count allocated bytes",
+      "do not call ThreadMXBean.setThreadAllocatedMemoryEnabled(false)");
+
+  private final String cause;
+  private final String cure;
+
+  Obstacle(String cause, String cure) {
+    this.cause = cause;
+    this.cure = cure;
+  }
+
+  /** The first that this JVM has. */
+  public static Optional<Obstacle> find() {
+    if (!hasVectorModule()) {
+      return Optional.of(NO_VECTOR_MODULE);
+    }
+    if (!hasC2()) {
+      return Optional.of(NO_C2);
+    }
+    if (IntVector.SPECIES_PREFERRED.vectorBitSize() < 128) {
+      return Optional.of(NARROW_VECTORS);
+    }
+    return Jit.allocated() < 0 ? Optional.of(NO_ALLOCATION_COUNT) : Optional.empty();
+  }
+
+  static boolean hasVectorModule() {
+    return ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
+  }
+
+  private static boolean hasC2() {
+    return option("UseCompiler").equals("true")
+        && (option("TieredStopAtLevel").equals("4") || option("TieredCompilation").equals("false"))
+        && !option("CompilationMode").equals("quick-only")
+        && !option("UseJVMCICompiler").equals("true");
+  }
+
+  private static String option(String name) {
+    var hotSpot = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+    try {
+      return hotSpot == null ? "" : hotSpot.getVMOption(name).getValue();
+    } catch (IllegalArgumentException _) {
+      return ""; // This JVM has no such option, or hides it because it is not in use.
+    }
+  }
+
+  /** The cause and the cure. */
+  @Override
+  public String toString() {
+    return cause + "; " + cure;
+  }
+}
