@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.collection.Iterator;
 import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Range;
 import scala.collection.immutable.Seq;
 
 /** Spark's {@code range}, in columns, with the same rows in the same partitions. */
@@ -92,10 +93,12 @@ public final class KindlingRange extends SparkPlan {
       slices.add(new Slice(range.start() + done * range.step(), end - done));
       done = end;
     }
+    // Partitions travel by the user's serializer, and Kryo may refuse all but Spark's classes.
     return sparkContext()
-        .parallelize(Scala.seq(slices), slices.size(), Scala.tag(Slice.class))
+        .parallelize(
+            new Range.Exclusive(0, slices.size(), 1), slices.size(), Scala.tag(Object.class))
         .mapPartitionsInternal(
-            new Task(range.step(), longMetric("numOutputRows")),
+            new Task(slices, range.step(), longMetric("numOutputRows")),
             false,
             Scala.tag(ColumnarBatch.class));
   }
@@ -148,11 +151,11 @@ public final class KindlingRange extends SparkPlan {
 
   private record Slice(long first, long count) implements Serializable {}
 
-  private record Task(long step, SQLMetric rowsOut)
-      implements Function1<Iterator<Slice>, Iterator<ColumnarBatch>>, Serializable {
+  private record Task(List<Slice> slices, long step, SQLMetric rowsOut)
+      implements Function1<Iterator<Object>, Iterator<ColumnarBatch>>, Serializable {
     @Override
-    public Iterator<ColumnarBatch> apply(Iterator<Slice> slices) {
-      Slice slice = slices.next();
+    public Iterator<ColumnarBatch> apply(Iterator<Object> index) {
+      Slice slice = slices.get((Integer) index.next());
       return new RangeBatches(slice.first(), slice.count(), step, rowsOut);
     }
   }
