@@ -33,6 +33,7 @@
     <!-- Failsafe does not read -DskipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
+    <assembly.skipAssembly>false</assembly.skipAssembly>
     <spark.version>4.2.0</spark.version>
     <!-- What Spark needs of the JVM (JavaModuleOptions), for the launcher and for tests. -->
     <spark.jvm.options>

@@ -61,6 +61,24 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <!-- The entry class loads on Java 17, to say that it needs a later one. -->
+          <execution>
+            <id>boot</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>17</release>
+              <proc>none</proc>
+              <compileSourceRoots>${project.basedir}/src/boot/java</compileSourceRoots>
+              <compilerArgs combine.self="override"/>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- These two write the files that the launcher and Installation start JVMs from. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -170,6 +188,26 @@
                   </excludes>
                 </filter>
               </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- After the shade plugin, whose jar it packs. -->
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>src/main/assembly/archive.xml</descriptors>
+              <finalName>kindling</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>
         </executions>

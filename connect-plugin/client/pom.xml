@@ -34,6 +34,18 @@
               <outputFile>${project.build.directory}/client.classpath</outputFile>
             </configuration>
           </execution>
+          <execution>
+            <id>for-the-archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <skip>${assembly.skipAssembly}</skip>
+              <includeScope>runtime</includeScope>
+              <outputDirectory>${project.build.directory}/jars-${spark.version}</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

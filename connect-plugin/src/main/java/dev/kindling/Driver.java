@@ -2,33 +2,84 @@ package dev.kindling;
 
 import dev.kindling.cache.CacheSerializer;
 import dev.kindling.connect.ConnectSetup;
+import dev.kindling.kernels.Obstacle;
 import dev.kindling.plan.Explanation;
+import dev.kindling.status.Cluster;
+import dev.kindling.status.Gauges;
+import dev.kindling.support.Scala;
 import dev.kindling.support.Settings;
+import dev.kindling.ui.KindlingTab;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.PluginContext;
+import org.apache.spark.ui.SparkUI;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Adds Kindling's classes to Spark's settings before the first session reads them. */
 final class Driver implements DriverPlugin {
+  /** The key by which executors know that the driver uses Kindling. */
+  static final String INSTALLED = "installed";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Driver.class);
+
   @Override
   public Map<String, String> init(SparkContext spark, PluginContext context) {
     SparkConf conf = spark.conf();
-    for (String key : List.of(Settings.MODE, Settings.TIER)) {
-      Settings.check(key, conf.get(key, "auto"));
-    }
+    Settings.check(conf);
+    Settings.unknownKeys(conf).ifPresent(LOG::warn);
     append(conf, "spark.sql.extensions", KindlingExtensions.class.getName());
     append(conf, "spark.sql.extendedExplainProviders", Explanation.class.getName());
     // The cache writes the words of Spark's rows itself, in this byte order only.
-    if (ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)) {
+    if (settleMode(conf) && ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)) {
       conf.setIfMissing("spark.sql.cache.serializer", CacheSerializer.class.getName());
     }
     ConnectSetup.register(conf);
-    return Map.of();
+
+    Cluster cluster = Cluster.start(spark);
+    Gauges.register(context.metricRegistry(), cluster::stats);
+    SparkUI ui = Scala.orNull(spark.ui());
+    if (ui != null) {
+      KindlingTab.attach(spark, ui, cluster);
+    }
+    return Map.of(INSTALLED, "true");
+  }
+
+  /** An executor says how to reach it, or in a string why it cannot run Kindling. */
+  @Override
+  public @Nullable Object receive(Object message) {
+    if (message instanceof String error) {
+      LOG.error(error);
+    } else {
+      Cluster.current().admit(message);
+    }
+    return null;
+  }
+
+  /**
+   * Operators whose kernels never warm are slower than Spark's own, so where none can, the default
+   * mode is {@code off}. A mode that the user has set holds: the executors may be better off.
+   *
+   * @return false if this turned Kindling off
+   */
+  private static boolean settleMode(SparkConf conf) {
+    Optional<Obstacle> obstacle = Obstacle.find();
+    if (obstacle.isEmpty()) {
+      return true;
+    }
+    if (conf.contains(Settings.MODE)) {
+      LOG.warn("Kindling warms no kernels in the driver, because {}.", obstacle.get());
+      return true;
+    }
+    conf.set(Settings.MODE, "off");
+    LOG.warn("Kindling is off, because {}. Spark runs unchanged.", obstacle.get());
+    return false;
   }
 
   /** Adds a class to a list setting, after the user's own. */

@@ -12,7 +12,8 @@ import java.util.List;
 /**
  * A built Kindling, and how to start JVMs on it. It needs nothing of Spark in the calling JVM.
  *
- * @param folder holds {@code jvm.options} and the class-path files: {@code connect-plugin/target}
+ * @param folder holds {@code jvm.options} and the class paths: {@code connect-plugin/target}, or
+ *     the archive's {@code lib}
  * @param plugin the class path of the plugin and what it bundles
  */
 public record Installation(Path folder, String plugin) {
@@ -35,7 +36,7 @@ public record Installation(Path folder, String plugin) {
 
   /** A JVM with the plugin and all of Spark. */
   public ProcessBuilder sparkJvm(List<String> jvmFlags, String mainClass, List<String> args) {
-    String classPath = plugin + File.pathSeparator + read(folder, "spark.classpath");
+    String classPath = plugin + File.pathSeparator + jars("spark");
     ProcessBuilder builder = jvm(jvmFlags, classPath, mainClass, args);
     builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
     return builder;
@@ -44,12 +45,16 @@ public record Installation(Path folder, String plugin) {
   /** A JVM with the Scala Connect client, the jar or folder of {@code main}, and the plugin. */
   public ProcessBuilder clientJvm(List<String> jvmFlags, Class<?> main, List<String> args) {
     String classPath =
-        String.join(
-            File.pathSeparator,
-            read(folder, "client.classpath"),
-            locationOf(main).toString(),
-            plugin);
+        String.join(File.pathSeparator, jars("client"), locationOf(main).toString(), plugin);
     return jvm(jvmFlags, classPath, main.getName(), args);
+  }
+
+  /** The archive has a folder of jars where a build has a file that lists them. */
+  private String jars(String name) {
+    Path jars = folder.resolve(name);
+    return Files.isDirectory(jars)
+        ? jars + File.separator + "*"
+        : read(folder, name + ".classpath");
   }
 
   private ProcessBuilder jvm(

@@ -14,7 +14,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {Demo.class, Serve.class},
     footer = {
       "  site   Serves the benchmark site, or writes it as static files.",
-      "For developers: build, format [--check], jdk. See docs/commands.md."
+      "For developers: build, format [--check], jdk, trial. See docs/commands.md."
     })
 public final class Main {
   static final String LOG_PROPERTY = "log4j2.configurationFile";

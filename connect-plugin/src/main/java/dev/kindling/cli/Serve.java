@@ -1,6 +1,5 @@
 package dev.kindling.cli;
 
-import dev.kindling.KindlingPlugin;
 import dev.kindling.support.Scala;
 import dev.kindling.support.Settings;
 import java.io.IOException;
@@ -8,7 +7,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.spark.SparkConf;
@@ -59,9 +57,7 @@ final class Serve implements Callable<Integer> {
 
     SparkConf conf = new SparkConf();
     settings.forEach(conf::set);
-    for (String key : List.of(Settings.MODE, Settings.TIER)) {
-      Settings.check(key, conf.get(key, "auto"));
-    }
+    Settings.check(conf);
     // The catalog is in memory, so its tables' files go when the server does.
     conf.setIfMissing(
         "spark.sql.warehouse.dir",
@@ -85,7 +81,7 @@ final class Serve implements Callable<Integer> {
     Map<String, String> settings = new LinkedHashMap<>();
     settings.put("spark.app.name", "Kindling");
     settings.put("spark.master", "local[*]");
-    settings.put("spark.plugins", KindlingPlugin.class.getName());
+    settings.put("spark.plugins", "dev.kindling.KindlingPlugin");
     settings.put(Settings.SHAPES_DIR, cacheFolder().resolve("kindling/shapes").toString());
     settings.put(HOST, host);
     settings.put(PORT, Integer.toString(port));

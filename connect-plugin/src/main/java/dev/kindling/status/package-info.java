@@ -1,4 +1,4 @@
-/** The SQL functions that show what the engine holds and has done. */
+/** What the executors' engines hold and have done, as SQL functions and as metrics. */
 @NullMarked
 package dev.kindling.status;
 

@@ -3,6 +3,7 @@ package dev.kindling.support;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
@@ -10,6 +11,7 @@ import scala.PartialFunction;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
+import scala.runtime.BoxedUnit;
 
 /** Conversions between Java's types and Scala's. */
 public final class Scala {
@@ -34,6 +36,15 @@ public final class Scala {
 
   public static <T> ClassTag<T> tag(Class<T> type) {
     return scala.reflect.ClassTag$.MODULE$.apply(type);
+  }
+
+  /** A handler that takes every message. */
+  public static PartialFunction<Object, BoxedUnit> handler(Consumer<Object> handle) {
+    return PartialFunction.fromFunction(
+        message -> {
+          handle.accept(message);
+          return BoxedUnit.UNIT;
+        });
   }
 
   /** A rule for Catalyst's {@code transform} methods; it returns a node itself to leave it. */

@@ -36,6 +36,8 @@ class ConnectClientsTest {
             .conf("spark.sql.shuffle.partitions", "2")
             .conf("spark.sql.warehouse.dir", warehouse.toString())
             .conf("spark.connect.authenticate.token", TOKEN)
+            // Without C2 the default is off.
+            .conf("spark.kindling.mode", "auto")
             // So that what runs on kernels depends on the mode, and not on cost or warmth.
             .conf("spark.kindling.tier", "fused")
             .start();

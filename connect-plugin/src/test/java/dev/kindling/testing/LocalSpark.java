@@ -9,6 +9,8 @@ public final class LocalSpark {
       SparkSession.builder()
           .master("local[2]")
           .config("spark.plugins", "dev.kindling.KindlingPlugin")
+          // These tests run without C2, where the default is off.
+          .config("spark.kindling.mode", "auto")
           .config("spark.ui.enabled", "false")
           .config("spark.driver.host", "127.0.0.1")
           .config("spark.sql.shuffle.partitions", "2")

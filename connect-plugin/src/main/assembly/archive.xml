@@ -1,0 +1,45 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The launcher with all that demo, serve and emit need but a JDK. Jars do not compress, so it is a plain tar. -->
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>archive</id>
+  <formats>
+    <format>tar</format>
+  </formats>
+  <files>
+    <file>
+      <source>../kindling</source>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>../LICENSE</source>
+    </file>
+    <file>
+      <source>../README.md</source>
+    </file>
+    <file>
+      <source>target/kindling.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
+      <source>target/jvm.options</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>../docs</directory>
+      <outputDirectory>docs</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>client/target/jars-${spark.version}</directory>
+      <outputDirectory>lib/client</outputDirectory>
+    </fileSet>
+  </fileSets>
+  <dependencySets>
+    <dependencySet>
+      <scope>provided</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <outputDirectory>lib/spark</outputDirectory>
+    </dependencySet>
+  </dependencySets>
+</assembly>
