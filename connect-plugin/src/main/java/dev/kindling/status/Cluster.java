@@ -128,7 +128,8 @@ public final class Cluster {
   private <T> List<T> fromEach(Function<Remote, CompletableFuture<T>> question) {
     List<CompletableFuture<T>> answers = new ArrayList<>();
     remotes.values().stream()
-        .sorted(comparingInt((Remote remote) -> remote.id.length()).thenComparing(remote -> remote.id))
+        .sorted(
+            comparingInt((Remote remote) -> remote.id.length()).thenComparing(remote -> remote.id))
         .forEach(remote -> answers.add(question.apply(remote)));
     return answers.stream().map(CompletableFuture::join).toList();
   }

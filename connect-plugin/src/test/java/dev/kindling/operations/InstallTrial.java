@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -75,7 +76,23 @@ final class InstallTrial {
 
   @Test
   void anOlderJavaGivesOneLine() throws Exception {
+    String classes = scratch.resolve("for-java-17").toString();
+    String sources = "src/test/java/dev/kindling/operations/";
+    String[] javac = {
+      "--release",
+      "17",
+      "-proc:none",
+      "-d",
+      classes,
+      "-cp",
+      System.getProperty("java.class.path"),
+      sources + "Job.java",
+      sources + "Streams.java"
+    };
+    assertThat(ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, javac))
+        .isZero();
     ProcessBuilder job = job(oldJdk(), List.of(), CACHE, QUERY);
+    prependToClassPath(job, classes);
     assertRunsUnchanged(job, "needs Java 25, and this is Java \\d+; set JAVA_HOME");
   }
 
@@ -142,6 +159,7 @@ final class InstallTrial {
         List.of(
             "--conf=spark.sql.extensions=io.delta.sql.DeltaSparkSessionExtension",
             "--conf=spark.sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog",
+            "--conf=spark.kindling.mode=auto",
             "--conf=spark.databricks.delta.snapshotPartitions=2");
     List<List<String>> answers = new ArrayList<>();
     for (boolean on : List.of(false, true)) {
@@ -157,7 +175,8 @@ final class InstallTrial {
                   totals,
                   "UPDATE " + table + " SET k = k + 100 WHERE month(d) = 2",
                   "DELETE FROM " + table + " WHERE id % 11 = 3",
-                  "MERGE INTO %s t USING range(8990, 9020) s ON t.id = s.id".formatted(table)
+                  "MERGE INTO %s t USING (SELECT * FROM range(8990, 9020)) s ON t.id = s.id"
+                          .formatted(table)
                       + " WHEN MATCHED THEN UPDATE SET k = -1"
                       + " WHEN NOT MATCHED THEN INSERT (id, k, d) VALUES (s.id, 5, NULL)",
                   totals,
@@ -166,6 +185,7 @@ final class InstallTrial {
       statements.add(on ? FUSED : "SELECT true");
       String[] args = statements.toArray(String[]::new);
       ProcessBuilder job = on ? job(JDK, delta, args) : submit(JDK, delta, args);
+      job.command().add(1, NO_C2);
       appendToClassPath(job, jars + File.separator + "*");
       answers.add(run(job).lines().filter(line -> line.startsWith("Answer: ")).toList());
     }
