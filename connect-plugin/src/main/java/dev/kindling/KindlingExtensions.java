@@ -2,6 +2,7 @@ package dev.kindling;
 
 import dev.kindling.cache.RowsForPython;
 import dev.kindling.floor.OneJobStrategy;
+import dev.kindling.parquet.ParquetRule;
 import dev.kindling.plan.KernelRule;
 import dev.kindling.plan.LiftMarks;
 import dev.kindling.slots.SlotRule;
@@ -20,6 +21,7 @@ public final class KindlingExtensions implements Function1<SparkSessionExtension
     extensions.injectPlannerStrategy(_ -> new LiftMarks());
     StatusFunctions.install(extensions);
     extensions.injectColumnar(_ -> new SlotRule());
+    extensions.injectColumnar(_ -> new ParquetRule());
     extensions.injectPlannerStrategy(OneJobStrategy::new);
     return BoxedUnit.UNIT;
   }

@@ -1,4 +1,5 @@
 package dev.kindling.status;
+import dev.kindling.parquet.ParquetReads;
 
 import dev.kindling.kernels.Engine;
 import dev.kindling.kernels.Obstacle;
@@ -50,6 +51,7 @@ public final class Reporter implements IsolatedThreadSafeRpcEndpoint {
   public static Map<String, Long> stats() {
     Map<String, Long> stats = new LinkedHashMap<>(Engine.shared().stats());
     stats.put(JANINO_CLASSES, janinoClasses());
+    stats.putAll(ParquetReads.stats());
     return stats;
   }
 
