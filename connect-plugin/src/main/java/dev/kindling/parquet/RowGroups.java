@@ -71,8 +71,7 @@ final class RowGroups implements Closeable {
     for (int i = 0; i < stored.size(); i++) {
       ColumnDescriptor column = stored.get(i).descriptor();
       boolean optional = column.getMaxDefinitionLevel() > 0;
-      readers.add(
-          new ColumnReader(group.getPageReader(column), optional, wanted, decoders.get(i)));
+      readers.add(new ColumnReader(group.getPageReader(column), optional, wanted, decoders.get(i)));
     }
   }
 
