@@ -16,12 +16,13 @@ public final class ParquetReads {
 
   private ParquetReads() {}
 
-  /** Rows for {@code kindling_stats()}.  */
+  /** Rows for {@code kindling_stats()}. */
   public static Map<String, Long> stats() {
     Map<String, Long> stats = new LinkedHashMap<>();
     stats.put("parquet_kindling", OPENED.get());
     for (Reason reason : Reason.values()) {
-      stats.put("parquet_spark_" + reason.name().toLowerCase(Locale.ROOT), DECLINED.get(index(reason)));
+      stats.put(
+          "parquet_spark_" + reason.name().toLowerCase(Locale.ROOT), DECLINED.get(index(reason)));
     }
     return stats;
   }

@@ -85,7 +85,8 @@ final class Runs {
       bit = (long) in.take(length * width) * Byte.SIZE;
     } else {
       int bytes = Math.ceilDiv(width, Byte.SIZE);
-      repeated = (int) (Bytes.longAt(in.data(), in.take(bytes)) & ((1L << (bytes * Byte.SIZE)) - 1));
+      repeated =
+          (int) (Bytes.longAt(in.data(), in.take(bytes)) & ((1L << (bytes * Byte.SIZE)) - 1));
       Declined.unless(repeated >= 0 && repeated < limit);
     }
   }

@@ -1,9 +1,9 @@
 package dev.kindling.status;
-import dev.kindling.parquet.ParquetReads;
 
 import dev.kindling.kernels.Engine;
 import dev.kindling.kernels.Obstacle;
 import dev.kindling.kernels.Warnings;
+import dev.kindling.parquet.ParquetReads;
 import dev.kindling.support.Scala;
 import java.io.IOException;
 import java.util.LinkedHashMap;

@@ -120,7 +120,9 @@ class PagesTest {
           .foreach(
               batch ->
                   dictionaries.add(
-                      batch.column(0) instanceof DictionarySource it ? it.dictionaryIdentity() : ""));
+                      batch.column(0) instanceof DictionarySource it
+                          ? it.dictionaryIdentity()
+                          : ""));
     }
     Object first = dictionaries.getFirst();
     assertThat(first).isNotEqualTo("");

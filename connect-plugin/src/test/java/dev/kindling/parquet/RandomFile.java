@@ -115,7 +115,9 @@ final class RandomFile {
     double[] nulls = new double[KINDS.size()];
     int[] distinct = new int[KINDS.size()];
     for (int i = 0; i < nulls.length; i++) {
-      nulls[i] = List.of(0.0, 0.0, 0.002, 0.3, second ? 0.3 : 0.99, second ? 0.0 : 1.0).get(random.nextInt(6));
+      nulls[i] =
+          List.of(0.0, 0.0, 0.002, 0.3, second ? 0.3 : 0.99, second ? 0.0 : 1.0)
+              .get(random.nextInt(6));
       distinct[i] = 1 + random.nextInt(1 << random.nextInt(second ? 4 : 12));
       fields.append(nulls[i] == 0 && random.nextBoolean() ? "required " : "optional ");
       fields.append(KINDS.get(i).stored.formatted("c" + i)).append(';');
@@ -154,7 +156,9 @@ final class RandomFile {
     List<List<Object>> rows = new ArrayList<>();
     try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(file))) {
       MessageType type = reader.getFileMetaData().getSchema();
-      for (var pages = reader.readNextRowGroup(); pages != null; pages = reader.readNextRowGroup()) {
+      for (var pages = reader.readNextRowGroup();
+          pages != null;
+          pages = reader.readNextRowGroup()) {
         var records =
             new ColumnIOFactory()
                 .getColumnIO(type)

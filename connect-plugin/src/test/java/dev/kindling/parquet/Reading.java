@@ -89,7 +89,8 @@ record Reading(List<List<Object>> rows, List<Integer> batches, String error) {
         cells[row][column] = values[row];
       }
       if (vector instanceof DecodedVector) {
-        assertThat(vector.numNulls()).isEqualTo(Arrays.stream(values).filter(Objects::isNull).count());
+        assertThat(vector.numNulls())
+            .isEqualTo(Arrays.stream(values).filter(Objects::isNull).count());
         checkBlocks(vector, values);
       }
     }
