@@ -118,10 +118,11 @@ interface Generator {
     Translator translator = new Translator(Ladder.COLUMNS);
     ShapeBuilder shape = new ShapeBuilder();
     for (Expression output : outputs) {
-      switch (translator.translate(output)) {
-        case Translation.Taken taken -> shape.output(taken.term());
-        case Translation.Declined declined -> throw new IllegalStateException(declined.reason());
+      Translation translation = translator.translate(output);
+      if (!(translation instanceof Translation.Taken taken)) {
+        throw new IllegalStateException(translation.toString());
       }
+      shape.output(taken.term());
     }
     return shape.build();
   }
