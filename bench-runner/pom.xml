@@ -103,7 +103,7 @@
                   <artifactId>spark-sql_2.13</artifactId>
                   <version>${spark.version}</version>
                   <classifier>tests</classifier>
-                  <includes>tpch/*.sql,tpcds/*.sql</includes>
+                  <includes>tpch/*.sql,tpcds*/*.sql</includes>
                   <outputDirectory>${project.build.outputDirectory}</outputDirectory>
                 </artifactItem>
               </artifactItems>

@@ -43,6 +43,12 @@
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.5.252</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Only orders the build: client.classpath is written there, and none of its jars come here. -->
     <dependency>
       <groupId>dev.kindling</groupId>
@@ -92,6 +98,26 @@
               <includeScope>compile</includeScope>
               <excludeArtifactIds>${bundled}</excludeArtifactIds>
               <outputFile>${project.build.directory}/spark.classpath</outputFile>
+            </configuration>
+          </execution>
+          <!-- Only the inputs: the rest of Spark's test jar would register test data sources. -->
+          <execution>
+            <id>spark-sql-files</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.spark</groupId>
+                  <artifactId>spark-sql_2.13</artifactId>
+                  <version>${spark.version}</version>
+                  <classifier>tests</classifier>
+                  <includes>sql-tests/inputs/**,test-data/postgresql/*</includes>
+                  <outputDirectory>${project.build.directory}/spark-tests</outputDirectory>
+                </artifactItem>
+              </artifactItems>
             </configuration>
           </execution>
           <execution>
@@ -215,8 +241,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- These tests pin a tier, and are too short for C2 to repay its time. -->
-          <argLine>-Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC ${spark.jvm.options}</argLine>
+          <!-- These tests pin a tier, and are too short for C2 to repay its time.
+               parquet-java has an assertion that pyarrow's empty row group fails. -->
+          <argLine>-da:org.apache.parquet... -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC ${spark.jvm.options}</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -5,11 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindling.support.Mode;
 import dev.kindling.support.Settings;
+import dev.kindling.testing.DocsTable;
 import dev.kindling.testing.LocalSpark;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.regex.Matcher;
 import org.apache.spark.SparkConf;
 import org.apache.spark.internal.config.ConfigEntry;
 import org.apache.spark.sql.internal.SQLConf;
@@ -50,18 +48,7 @@ class SettingsTest {
                   value.isEmpty() ? "none" : "`" + value + "`",
                   entry.doc()));
     }
-    Path page = Path.of("../docs/settings.md");
-    String generated =
-        Files.readString(page)
-            .replaceFirst(
-                "(?m)^\\| setting \\|.*\n(\\|.*\n)*", Matcher.quoteReplacement(table.toString()));
-    if (Boolean.getBoolean("kindling.update")) {
-      Files.writeString(page, generated);
-    }
-    assertThat(Files.readString(page))
-        .as("docs/settings.md; run this test with -Dkindling.update=true to write it")
-        .contains(table)
-        .isEqualTo(generated);
+    DocsTable.assertCurrent("settings.md", table.toString());
   }
 
   @Test

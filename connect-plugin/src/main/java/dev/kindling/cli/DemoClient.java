@@ -4,12 +4,14 @@ import dev.kindling.cli.DemoSession.Counters;
 import dev.kindling.cli.DemoSession.Run;
 import java.util.List;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The demo's queries and its report. It runs on the Scala Connect client's class path. */
 final class DemoClient {
   private static final String BIG = "days";
+  private static final String SALES = "sales";
   private static final String SMALL = "few_days";
   private static final int SMALL_ROWS = 100_000;
   private static final int RUNS = 3;
@@ -18,10 +20,14 @@ final class DemoClient {
 
   private final DemoSession session;
 
-  /** A select list, either reduced by {@code max} or with every row read back. */
-  private record Query(String name, List<String> expressions, boolean rowsOut) {
-    String over(String table) {
-      return rowsOut ? Workloads.rowsOut(expressions, table) : Workloads.maxOf(expressions, table);
+  /** A query of the table that it is given. With {@code rowsOut}, its rows are read and dropped. */
+  private record Query(String name, String table, UnaryOperator<String> over, boolean rowsOut) {
+    static Query max(String name, List<String> expressions) {
+      return new Query(name, BIG, table -> Workloads.maxOf(expressions, table), false);
+    }
+
+    static Query rowsOut(String name, List<String> expressions) {
+      return new Query(name, BIG, table -> Workloads.rowsOut(expressions, table), true);
     }
   }
 
@@ -44,13 +50,16 @@ final class DemoClient {
   private void run(long rows) throws InterruptedException {
     List<Query> queries =
         List.of(
-            new Query("ladder 16", Workloads.ladder(16), false),
-            new Query("chains", Workloads.chains(), false),
-            new Query("mixed list", Workloads.mixed(), false),
-            new Query("ladder 16, rows out", Workloads.ladder(16), true),
-            new Query("i + 1, rows out", List.of("i + 1"), true));
+            new Query("sales dashboard", SALES, Workloads::salesDashboard, false),
+            Query.max("ladder 16", Workloads.ladder(16)),
+            Query.max("chains", Workloads.chains()),
+            Query.max("mixed list", Workloads.mixed()),
+            Query.rowsOut("ladder 16, rows out", Workloads.ladder(16)),
+            Query.rowsOut("i + 1, rows out", List.of("i + 1")));
 
-    System.out.printf("Caching %,d rows through the Scala Connect client%n", rows);
+    System.out.printf("Caching two tables of %,d rows through the Scala Connect client%n", rows);
+    session.collect("SET TIME ZONE '" + Workloads.SALES_ZONE + "'");
+    session.collect("CACHE TABLE " + SALES + " AS " + Workloads.sales(rows));
     session.collect(Workloads.cacheDays(BIG, rows));
     session.collect(Workloads.cacheDays(SMALL, SMALL_ROWS));
     System.out.printf("Waiting for the JIT to compile the kernels%n");
@@ -99,9 +108,9 @@ final class DemoClient {
     on.forEach(run -> checkAgree(query.name(), off.getFirst(), run));
     if (query.rowsOut()) {
       // The timed rows were thrown away, so fetch those of the small table: the same shape.
-      Run ours = session.collect(query.over(SMALL));
+      Run ours = session.collect(query.over().apply(SMALL));
       session.kindling(false);
-      checkAgree(query.name(), session.collect(query.over(SMALL)), ours);
+      checkAgree(query.name(), session.collect(query.over().apply(SMALL)), ours);
     }
     report(query.name(), off, on, tier);
   }
@@ -131,7 +140,8 @@ final class DemoClient {
   }
 
   private Run run(Query query) {
-    return query.rowsOut() ? session.discard(query.over(BIG)) : session.collect(query.over(BIG));
+    String sql = query.over().apply(query.table());
+    return query.rowsOut() ? session.discard(sql) : session.collect(sql);
   }
 
   private static String busiestTier(Counters before, Counters after) {
@@ -144,9 +154,13 @@ final class DemoClient {
   }
 
   private static void checkAgree(String name, Run spark, Run kindling) {
-    if (!spark.answer().equals(kindling.answer())) {
+    if (!sorted(spark).equals(sorted(kindling))) {
       throw new IllegalStateException("Kindling's answer to '" + name + "' is not Spark's");
     }
+  }
+
+  private static List<String> sorted(Run run) {
+    return run.answer().stream().map(Object::toString).sorted().toList();
   }
 
   private static void report(String name, List<Run> off, List<Run> on, String note) {

@@ -47,6 +47,7 @@ record Projection(List<Attribute> columns, List<Expression> outputs) {
     conf.setConfString(
         "spark.sql.optimizer.excludedRules",
         ConvertToLocalRelation.ruleName() + "," + PropagateEmptyRelation.ruleName());
+    conf.setConfString("spark.sql.timeType.enabled", "true");
     return SQLConf.withExistingConf(conf, () -> plan(schema, expressions));
   }
 

@@ -18,6 +18,9 @@ public final class Workloads {
           "spark.sql.session.timeZone", "UTC",
           "spark.sql.ansi.enabled", "true");
 
+  /** The session's time zone for {@link #salesDashboard}. */
+  public static final String SALES_ZONE = "America/New_York";
+
   private Workloads() {}
 
   /** The query that makes the rows: two dates (one with nulls), an int, a bigint, an interval. */
@@ -95,6 +98,30 @@ public final class Workloads {
 
   public static String dashboard(int value, String table) {
     return "SELECT count(*) FROM " + table + " WHERE i = " + value;
+  }
+
+  /** A year of sales. The times are scattered, so that no batch can be pruned. */
+  public static String sales(long rows) {
+    return """
+        SELECT
+          timestamp_seconds(1704067200 + id * 7919 %% 31622400) AS sold,
+          elt(CAST(id %% 7 AS INT) + 1,
+            'north', 'south', 'east', 'west', 'central', 'islands', 'overseas') AS region,
+          CAST(id * 31 %% 100000 * 0.01 AS DECIMAL(12, 2)) AS price,
+          CAST(id %% 50 + 1 AS DECIMAL(12, 2)) AS quantity
+        FROM range(0, %s, 1, 2)"""
+        .formatted(rows);
+  }
+
+  /** Revenue by local day across both of a year's changes of daylight saving. */
+  public static String salesDashboard(String table) {
+    return """
+        SELECT date_trunc('DAY', sold) AS day, sum(price * quantity) AS revenue
+        FROM %s
+        WHERE sold >= TIMESTAMP'2024-02-15 00:00:00' AND sold < TIMESTAMP'2024-11-15 00:00:00'
+          AND region IN ('north', 'east', 'overseas')
+        GROUP BY 1"""
+        .formatted(table);
   }
 
   private static String dateCall(String date, RandomGenerator random) {

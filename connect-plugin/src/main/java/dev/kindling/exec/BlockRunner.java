@@ -29,6 +29,13 @@ final class BlockRunner {
    * rows before that one, so that the caller can hand them on first.
    */
   @Nullable RuntimeException run(ColumnarBatch batch, int from, int rows) {
+    long start = System.nanoTime();
+    RuntimeException error = runOnBestTier(batch, from, rows);
+    counters.time().add(System.nanoTime() - start);
+    return error;
+  }
+
+  private @Nullable RuntimeException runOnBestTier(ColumnarBatch batch, int from, int rows) {
     if (tiers != null) {
       Tier tier = tiers.nextTier();
       Frame frame = tier == Tier.SPARK ? null : tiers.run(tier, batch, from, rows);
@@ -39,6 +46,9 @@ final class BlockRunner {
         frame.outputs().forEach(lanes -> outputs.add(new Values(lanes, null)));
         selected = frame.selected();
         return null;
+      }
+      if (tier != Tier.SPARK) {
+        counters.reevaluated().add(1L);
       }
     }
     counters.rowsIn(Tier.SPARK).add(rows);

@@ -92,6 +92,9 @@ class PagesTest {
         // Small numbers, so that a damaged length does not make Spark's reader ask for gigabytes.
         damaged[random.nextInt(sound.length - footer - 8)] ^= (byte) (1 + random.nextInt(7));
         Files.write(file, damaged);
+        if (levelsEndEarly(file)) {
+          continue;
+        }
         Reading expected = sparks.apply(file);
         assertSame(own.apply(file), expected, "seed " + seed + ", trial " + trial);
         errors.add(expected.error());
@@ -144,6 +147,17 @@ class PagesTest {
     Configuration own = new Configuration(false);
     Scan.describe(session.sessionState().conf(), schema, own);
     assertThat(own.getPropsWithPrefix("")).isNotEmpty().isEqualTo(sparks.getPropsWithPrefix(""));
+  }
+
+  /** Spark's reader never returns from a page whose levels are too few. */
+  private static boolean levelsEndEarly(Path file) {
+    try {
+      RandomFile.read(file);
+      return false;
+    } catch (IOException | RuntimeException e) {
+      return String.valueOf(org.apache.commons.lang3.exception.ExceptionUtils.getRootCause(e))
+          .contains("past RLE");
+    }
   }
 
   private static Filter range(Random random, int rows) {

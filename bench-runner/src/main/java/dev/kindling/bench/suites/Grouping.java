@@ -16,6 +16,7 @@ import dev.kindling.bench.race.Entrant;
 import dev.kindling.bench.race.Race;
 import dev.kindling.bench.results.Case;
 import dev.kindling.bench.results.Measurement;
+import dev.kindling.cli.Workloads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,12 +53,12 @@ final class Grouping implements Suite {
   }
 
   private static List<Measurement> dashboard(Bench bench, Case of, long rows) throws Exception {
-    Map<String, String> zone = Map.of("spark.sql.session.timeZone", Queries.SALES_ZONE);
-    Query query = Queries.SALES_DASHBOARD;
+    Map<String, String> zone = Map.of("spark.sql.session.timeZone", Workloads.SALES_ZONE);
+    Query query = Query.collect(Workloads.salesDashboard("sales"));
     List<Entrant> entrants = new ArrayList<>();
     for (Engine engine : List.of(bench.fleet().stock(), bench.fleet().kindling())) {
-      engine.cache("sales", Queries.sales(rows));
-      engine.cache("fewer_sales", Queries.sales(rows / FEWER));
+      engine.cache("sales", Workloads.sales(rows));
+      engine.cache("fewer_sales", Workloads.sales(rows / FEWER));
       entrants.add(
           Entrant.of(engine, query).rehearsing(query.reading("fewer_sales", "sales")).with(zone));
     }

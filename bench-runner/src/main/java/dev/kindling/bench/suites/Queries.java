@@ -22,35 +22,10 @@ final class Queries {
           "trunc(date_add(d, i % 7), 'QUARTER')",
           "datediff(next_day(date_add(d2, i % 7), 'SUNDAY'), d)");
 
-  /** Revenue by local day across both of a year's changes of daylight saving. */
-  static final Query SALES_DASHBOARD =
-      Query.collect(
-          """
-          SELECT date_trunc('DAY', sold) AS day, sum(price * quantity) AS revenue
-          FROM sales
-          WHERE sold >= TIMESTAMP'2024-02-15 00:00:00' AND sold < TIMESTAMP'2024-11-15 00:00:00'
-            AND region IN ('north', 'east', 'overseas')
-          GROUP BY 1""");
-
-  static final String SALES_ZONE = "America/New_York";
-
   private Queries() {}
 
   static Query newShape(int seed, String table) {
     return Query.collect(Workloads.maxOf(Workloads.newShape(new SplittableRandom(seed)), table));
-  }
-
-  /** A year of sales. The times are scattered, so that no batch can be pruned. */
-  static String sales(long rows) {
-    return """
-        SELECT
-          timestamp_seconds(1704067200 + id * 7919 %% 31622400) AS sold,
-          elt(CAST(id %% 7 AS INT) + 1,
-            'north', 'south', 'east', 'west', 'central', 'islands', 'overseas') AS region,
-          CAST(id * 31 %% 100000 * 0.01 AS DECIMAL(12, 2)) AS price,
-          CAST(id %% 50 + 1 AS DECIMAL(12, 2)) AS quantity
-        FROM range(0, %s, 1, 2)"""
-        .formatted(rows);
   }
 
   /** Each key comes twice, once in each partition. The outer query keeps the answer small. */
