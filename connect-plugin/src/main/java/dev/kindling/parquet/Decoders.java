@@ -83,7 +83,7 @@ final class Decoders {
     return statistics.hasNonNullValue()
         ? new BigInteger(statistics.getMinBytes()).bitLength() < Long.SIZE
             && new BigInteger(statistics.getMaxBytes()).bitLength() < Long.SIZE
-        : statistics.getNumNulls() == chunk.getValueCount();
+        : Math.max(0, statistics.getNumNulls()) == chunk.getValueCount();
   }
 
   private static Conversion conversion(PrimitiveType stored, DataType type) {
