@@ -4,20 +4,30 @@ import dev.kindling.kernels.data.Block;
 import dev.kindling.kernels.data.Column;
 import dev.kindling.kernels.data.Lane;
 
-/** The sum of a block's live integers in any order, and how large a partial sum could have been. */
+/**
+ * Each group's sum of a block's live integers in any order, and how large a partial sum could have
+ * been.
+ */
 final class BlockSum {
   private final Dense dense;
-  private long sum;
+  private final long[] sums = new long[Rows.FEW_GROUPS];
   private long magnitudes;
 
   BlockSum(Dense dense) {
     this.dense = dense;
   }
 
+  /** For rows that have few groups. */
   void compute(Column values, Rows rows) {
     long[] live = rows.bits;
     int count = rows.count;
-    if (values.lane() == Lane.INT) {
+    if (rows.grouped) {
+      long[] numbers = dense.asLongs(values);
+      reduce(numbers, Block.ROWS);
+      for (int group = 0; group < rows.groupCount; group++) {
+        sums[group] = rows.sum(numbers, group);
+      }
+    } else if (values.lane() == Lane.INT) {
       reduce(dense.ints(values.ints(), live, count, 0), Dense.length(count));
     } else {
       reduce(dense.longs(values.longs(), live, count, 0), Dense.length(count));
@@ -25,8 +35,8 @@ final class BlockSum {
   }
 
   /** It wraps on overflow. */
-  long sum() {
-    return sum;
+  long sum(int group) {
+    return sums[group];
   }
 
   /** Whether every partial sum from {@code start}, in every order, is within {@code ±limit}. */
@@ -53,7 +63,7 @@ final class BlockSum {
       low += value & 0xFFFF;
       bits |= value ^ value >> 31;
     }
-    sum = ((long) high << 16) + low;
+    sums[0] = ((long) high << 16) + low;
     magnitudes = bits;
   }
 
@@ -64,7 +74,7 @@ final class BlockSum {
       total += values[i];
       bits |= values[i] ^ values[i] >> 63;
     }
-    sum = total;
+    sums[0] = total;
     magnitudes = bits;
   }
 }

@@ -103,8 +103,10 @@ final class Buffers {
   }
 
   private static void count(long[] counts, Rows rows, int each) {
-    if (!rows.grouped) {
-      counts[0] += (long) each * rows.count;
+    if (rows.hasFewGroups()) {
+      for (int group = 0; group < rows.groupCount; group++) {
+        counts[group] += each * rows.count(group);
+      }
       return;
     }
     int[] groups = rows.groups;

@@ -51,10 +51,12 @@ final class DecimalTotal implements Accumulator {
       addExactly(values, live);
       return;
     }
-    if (!live.grouped) {
+    if (live.hasFewGroups()) {
       block.compute(values.lanes(), live);
       if (block.staysWithin(0, Long.MAX_VALUE)) {
-        add(0, block.sum());
+        for (int group = 0; group < live.groupCount; group++) {
+          add(group, block.sum(group));
+        }
         return;
       }
     }

@@ -33,7 +33,7 @@ final class DoubleTotal implements Accumulator {
     if (!live.grouped) {
       block.compute(lanes, live);
       if (block.staysWithin((long) sums[0], EXACT)) {
-        sums[0] += (double) block.sum();
+        sums[0] += (double) block.sum(0);
         return;
       }
     }

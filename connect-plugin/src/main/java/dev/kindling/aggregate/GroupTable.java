@@ -15,6 +15,7 @@ final class GroupTable {
 
   private final int width;
   private final long[] mixed = new long[Block.ROWS];
+  private final long[] differences = new long[Block.ROWS];
   private final IntConsumer onNewHash;
   private long[] slots = {};
   private long[] tuples = {};
@@ -54,15 +55,7 @@ final class GroupTable {
   void assign(long[][] columns, int count, int[] groups) {
     int[] index = directIndex(columns, count);
     if (index == null) {
-      Arrays.fill(mixed, 0, count, 0);
-      for (long[] column : columns) {
-        for (int i = 0; i < count; i++) {
-          mixed[i] = mix(mixed[i], column[i]);
-        }
-      }
-      for (int i = 0; i < count; i++) {
-        groups[i] = find(mixed[i], columns, i);
-      }
+      assignByHash(columns, count, groups);
       return;
     }
     Arrays.fill(mixed, 0, count, 0);
@@ -76,6 +69,35 @@ final class GroupTable {
     for (int i = 0; i < count; i++) {
       int known = index[(int) mixed[i]];
       groups[i] = known > 0 ? known - 1 : learn(index, columns, i);
+    }
+  }
+
+  /**
+   * Tries each tuple's first slot in loops without a branch, whose cache misses overlap, and then
+   * searches for those that were not there.
+   */
+  private void assignByHash(long[][] columns, int count, int[] groups) {
+    Arrays.fill(mixed, 0, count, 0);
+    for (long[] column : columns) {
+      for (int i = 0; i < count; i++) {
+        mixed[i] = mix(mixed[i], column[i]);
+      }
+    }
+    for (int i = 0; i < count; i++) {
+      int number = Slots.number(slots[Slots.first(slots, Slots.hash(mixed[i]))]);
+      differences[i] = number >> 31;
+      groups[i] = number & ~(number >> 31);
+    }
+    for (int position = 0; position < width; position++) {
+      long[] column = columns[position];
+      for (int i = 0; i < count; i++) {
+        differences[i] |= tuples[groups[i] * width + position] ^ column[i];
+      }
+    }
+    for (int i = 0; i < count; i++) {
+      if (differences[i] != 0) {
+        groups[i] = find(mixed[i], columns, i);
+      }
     }
   }
 

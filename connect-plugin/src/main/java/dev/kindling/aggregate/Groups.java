@@ -63,6 +63,7 @@ final class Groups {
       if (live.grouped) {
         readKeys(input);
         table.assign(codes, live.count, live.groups);
+        live.groupCount = table.size();
       }
       buffers.add(input.outputs(), live);
     }

@@ -45,16 +45,11 @@ final class IntegerTotal implements Accumulator {
 
   @Override
   public void add(Values values, Rows live) {
-    if (!live.grouped) {
-      if (overflowed.get(0)) {
-        return;
-      }
-      block.compute(values.lanes(), live);
-      if (onError == OnError.WRAP
-          || block.staysWithin(sums[0], months ? Integer.MAX_VALUE : Long.MAX_VALUE)) {
-        sums[0] += block.sum();
-        return;
-      }
+    if (!live.grouped && overflowed.get(0)) {
+      return;
+    }
+    if (live.hasFewGroups() && addInAnyOrder(values, live)) {
+      return;
     }
     long[] numbers = block.asLongs(values.lanes());
     int[] rows = live.list();
@@ -79,6 +74,20 @@ final class IntegerTotal implements Accumulator {
     } else {
       row.write(field, sums[group]);
     }
+  }
+
+  /** Adds nothing, and returns false, if a sum could overflow on the way. */
+  private boolean addInAnyOrder(Values values, Rows live) {
+    block.compute(values.lanes(), live);
+    for (int group = 0; onError != OnError.WRAP && group < live.groupCount; group++) {
+      if (!block.staysWithin(sums[group], months ? Integer.MAX_VALUE : Long.MAX_VALUE)) {
+        return false;
+      }
+    }
+    for (int group = 0; group < live.groupCount; group++) {
+      sums[group] += block.sum(group);
+    }
+    return true;
   }
 
   /** Spark's step raises its own error here, or in try mode gives null. */

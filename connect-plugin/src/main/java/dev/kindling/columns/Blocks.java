@@ -1,6 +1,7 @@
 package dev.kindling.columns;
 
 import dev.kindling.kernels.data.Bits;
+import dev.kindling.kernels.data.Block;
 import dev.kindling.kernels.data.Column;
 import dev.kindling.kernels.data.Lane;
 import java.util.Arrays;
@@ -79,6 +80,10 @@ public final class Blocks {
   }
 
   private static void gatherBits(long[] from, int[] rows, int count, long[] into) {
+    if (Bits.count(from) == Block.ROWS) {
+      Arrays.fill(into, -1L);
+      return;
+    }
     for (int first = 0; first < count; first += Long.SIZE) {
       long word = 0;
       for (int i = first, end = Math.min(count, first + Long.SIZE); i < end; i++) {

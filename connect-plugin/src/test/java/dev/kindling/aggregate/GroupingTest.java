@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kindling.exec.KindlingAggregate;
 import dev.kindling.support.Scala;
 import dev.kindling.testing.LocalSpark;
+import dev.kindling.testing.Outcome;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.TaskContext;
@@ -14,6 +15,8 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.classic.SparkSession;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import scala.Function1;
 import scala.collection.Iterator;
 
@@ -67,6 +70,24 @@ class GroupingTest {
     String sql = "SELECT nullif(id * 7 % 11, 3), count(*) FROM range(0, 99, 1, 3) GROUP BY 1";
     List<Row> expected = LocalSpark.stock().sql(sql).collectAsList();
     assertThat(LocalSpark.session(FUSED).sql(sql).collectAsList()).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"id % 1", "nullif(id % 5, 2)", "id div 900", "id * 7919 % 3001 * 1000003"})
+  void sumsAreSparksHoweverManyGroupsABlockHas(String key) {
+    for (String functions :
+        List.of(
+            "count(*), count(nullif(id % 7, 1)), sum(int(id) - 5000), avg(nullif(id % 11, 3))",
+            "sum(cast(id - 7000 AS decimal(12, 2))), try_sum(id * 9000000000000), max(id)",
+            "sum(id * 900000000000000)")) {
+      String sql =
+          "SELECT %s, %s FROM range(0, 10000, 1, 1) WHERE id %% 13 <> 4 GROUP BY 1"
+              .formatted(key, functions);
+      assertThat(partial(sql)).isNotNull();
+      Outcome.of(LocalSpark.session(FUSED), sql)
+          .assertSameAs(Outcome.of(LocalSpark.stock(), sql), sql);
+    }
   }
 
   private static long partialRows(String function) {

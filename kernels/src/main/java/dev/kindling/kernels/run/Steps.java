@@ -7,6 +7,9 @@ final class Steps implements Loops {
   /** In microseconds a bucket is 25 days, so nearly all hold one step or none. */
   private static final int BUCKET_BITS = 41;
 
+  /** Up to this many steps in a block, passing over it for each is faster than looking rows up. */
+  private static final int FEW = 12;
+
   private final long[] starts;
   private final long[] values;
   private final long first;
@@ -41,13 +44,43 @@ final class Steps implements Loops {
   public void run(int loop, Object[] arrays, long[] scalars, int rows) {
     long[] in = (long[]) arrays[0];
     long[] out = (long[]) arrays[1];
+    long least = Long.MAX_VALUE;
+    long most = Long.MIN_VALUE;
+    for (int row = 0; row < rows; row++) {
+      least = Math.min(least, in[row]);
+      most = Math.max(most, in[row]);
+    }
+    if (rows > 0 && least >= first && most < end && stepOf(most) - stepOf(least) <= FEW) {
+      climb(stepOf(least), stepOf(most), in, out, rows);
+    } else {
+      lookUp(in, out, rows);
+    }
+  }
+
+  /** One pass for each step, with no branch and no index, so that C2 vectorises it. */
+  private void climb(int from, int to, long[] in, long[] out, int rows) {
+    Arrays.fill(out, 0, rows, values[from]);
+    for (int step = from; step < to; step++) {
+      long last = starts[step] - 1;
+      long rise = values[step + 1] - values[step];
+      for (int row = 0; row < rows; row++) {
+        out[row] += rise & (last - in[row]) >> 63;
+      }
+    }
+  }
+
+  private void lookUp(long[] in, long[] out, int rows) {
     for (int row = 0; row < rows; row++) {
       long x = Math.max(in[row], first);
       if (x >= end) {
         x = end - period + (x - end) % period;
       }
-      out[row] = values[stepOf(x, stepsBefore[(int) ((x - first) >>> BUCKET_BITS)])];
+      out[row] = values[stepOf(x)];
     }
+  }
+
+  private int stepOf(long x) {
+    return stepOf(x, stepsBefore[(int) ((x - first) >>> BUCKET_BITS)]);
   }
 
   private int stepOf(long x, int atLeast) {

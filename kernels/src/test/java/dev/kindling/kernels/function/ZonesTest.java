@@ -50,6 +50,12 @@ class ZonesTest {
       }
       Tier tier = random.nextBoolean() ? Tier.FUSED : Tier.PRIMITIVES;
       check(zone, Zones.At.INSTANT, tier, seconds, s -> offsetAt(zone, s));
+      // A block that spans few changes takes another way.
+      List<Long> sorted = seconds.stream().sorted().toList();
+      int start = random.nextInt(sorted.size());
+      List<Long> near = sorted.subList(start, Math.min(sorted.size(), start + 50));
+      check(zone, Zones.At.INSTANT, tier, near, s -> offsetAt(zone, s));
+      check(zone, Zones.At.LOCAL, tier, near, s -> s - local(s).atZone(zone).toEpochSecond());
       check(zone, Zones.At.LOCAL, tier, seconds, s -> s - local(s).atZone(zone).toEpochSecond());
       check(
           zone,
