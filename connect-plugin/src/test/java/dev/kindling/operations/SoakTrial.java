@@ -19,12 +19,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Many clients, each with its own constants, zone and ANSI mode, on a stock server and then on
- * Kindling, for {@code -Dkindling.seconds} each. Uncached stock Spark gives the expected answers.
+ * Many clients, each with its own constants, zone and ANSI mode, on Kindling for {@code
+ * -Dkindling.seconds}. Its first tenth is timed against a stock server of the same age. Uncached
+ * stock Spark gives the expected answers.
  */
 final class SoakTrial {
   private static final int CLIENTS = 32;
-  private static final Duration LENGTH = Duration.ofSeconds(Long.getLong("kindling.seconds", 60));
+  private static final Duration LENGTH = Duration.ofSeconds(Long.getLong("kindling.seconds", 600));
+  private static final Duration TURN = LENGTH.dividedBy(10);
 
   /** Every constant starts with these digits, so that one in the shape table would show. */
   private static final String MARK = "7319";
@@ -56,29 +58,33 @@ final class SoakTrial {
   @Test
   void everyClientGetsItsOwnAnswersAtLeastAsFastAsFromStockSpark() throws Exception {
     String file = "parquet.`" + scratch.resolve("t") + "`";
-    double stockRate;
     try (ServerProcess stock = start(ServerProcess.stock());
-        SqlClient admin = new SqlClient(stock.port())) {
-      admin.rows(
+        ServerProcess kindling = start(ServerProcess.kindling());
+        SqlClient stockAdmin = new SqlClient(stock.port());
+        SqlClient admin = new SqlClient(kindling.port())) {
+      stockAdmin.rows(
           "INSERT OVERWRITE DIRECTORY '%s' USING parquet %s".formatted(scratch.resolve("t"), ROWS));
       together(client -> () -> record(stock.port(), client, file));
-      stockRate = load(stock, admin, file);
-    }
-    try (ServerProcess kindling = start(ServerProcess.kindling());
-        SqlClient admin = new SqlClient(kindling.port())) {
-      // The stock server's JIT has had this much practice too.
       together(client -> () -> check(kindling.port(), client, file, Instant.MIN));
-      double rate = load(kindling, admin, file);
+      for (SqlClient each : List.of(stockAdmin, admin)) {
+        each.rows("CREATE GLOBAL TEMP VIEW t AS SELECT * FROM " + file);
+        each.rows("CACHE TABLE global_temp.t");
+      }
+
+      double stockRate = load(stock, TURN);
+      double rate = load(kindling, TURN);
+      double later = load(kindling, LENGTH.minus(TURN));
+
       Map<String, Long> stats = admin.stats();
       System.out.printf(
-          "%d clients for %d s: %.1f queries a second with Kindling, %.1f without%n%s%n",
-          CLIENTS, LENGTH.toSeconds(), rate, stockRate, stats);
+          "Queries a second from %d clients: stock %.1f, Kindling %.1f, and then %.1f%n%s%n",
+          CLIENTS, stockRate, rate, later, stats);
       assertThat(stats.get("rows_fused")).isPositive();
       assertThat(admin.rows("SELECT shape FROM kindling_shapes()"))
           .isNotEmpty()
           .noneMatch(shape -> shape.contains(MARK) || ZONES.stream().anyMatch(shape::contains));
       assertThat(kindling.log()).doesNotContainPattern("WARN (kindling|Warnings)");
-      assertThat(rate).isGreaterThanOrEqualTo(stockRate);
+      assertThat(Math.min(rate, later)).isGreaterThanOrEqualTo(stockRate);
     }
   }
 
@@ -92,12 +98,10 @@ final class SoakTrial {
   }
 
   /** Gives queries a second, on a cached table. */
-  private double load(ServerProcess server, SqlClient admin, String file) throws Exception {
-    admin.rows("CREATE GLOBAL TEMP VIEW t AS SELECT * FROM " + file);
-    admin.rows("CACHE TABLE global_temp.t");
+  private double load(ServerProcess server, Duration length) throws Exception {
     Instant start = Instant.now();
     int queries =
-        together(client -> () -> check(server.port(), client, "global_temp.t", start.plus(LENGTH)));
+        together(client -> () -> check(server.port(), client, "global_temp.t", start.plus(length)));
     return queries * 1000.0 / Duration.between(start, Instant.now()).toMillis();
   }
 

@@ -17,6 +17,7 @@ import dev.kindling.bench.race.Race;
 import dev.kindling.bench.results.Case;
 import dev.kindling.bench.results.Measurement;
 import dev.kindling.cli.Workloads;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,10 +38,10 @@ final class Grouping implements Suite {
   @Override
   public String method() {
     return """
-        Stock Spark and Kindling warm up with three runs over a twentieth of the rows, and then \
-        take turns; their answers must agree. The dashboard filters cached sales on a timestamp \
-        range and a list of strings, and sums a decimal product by day in New York. The many keys \
-        come from a range, on two new servers with a heap of 1 GB.""";
+        Stock Spark and Kindling warm up over a twentieth of the rows, and then take turns; their \
+        answers must agree. The dashboard, after ten such runs, filters cached sales on a \
+        timestamp range and a list of strings, and sums a decimal product by day in New York. The \
+        many keys, after three, come from a range, on two new servers with a heap of 1 GB.""";
   }
 
   @Override
@@ -63,7 +64,9 @@ final class Grouping implements Suite {
           Entrant.of(engine, query).rehearsing(query.reading("fewer_sales", "sales")).with(zone));
     }
     return Compare.toFirst(
-        Race.run(entrants, pace(bench)).stream().map(it -> it.perRow(of, rows)), 8.0);
+        Race.run(entrants, bench.options().steady(10, Duration.ofSeconds(2))).stream()
+            .map(it -> it.perRow(of, rows)),
+        8.0);
   }
 
   private static List<Measurement> manyKeys(Bench bench, Case of, long keys) throws Exception {

@@ -72,10 +72,10 @@ final class Throughput implements Suite {
 
     race(bench, ladder(1), rows, max(Workloads.ladder(1)), null, kernels);
     race(bench, ladder(4), rows, max(Workloads.ladder(4)), null, kernels);
-    race(bench, ladder(16), rows, max(Workloads.ladder(16)), 15.0, headline);
+    race(bench, ladder(16), rows, max(Workloads.ladder(16)), 25.0, headline);
     race(bench, ladder(100), rows / FEWER, fewer(max(Workloads.ladder(100))), null, kernels);
     bench.measure(named("ladder, per entry").with("rows", rows), of -> perEntry(bench, of, rows));
-    race(bench, named("chains"), rows, max(Workloads.chains()), 10.0, headline);
+    race(bench, named("chains"), rows, max(Workloads.chains()), 15.0, headline);
     race(bench, named("eight functions"), rows, max(Queries.WEEK_LIST), 8.0, kernels);
     race(bench, out("ladder 16"), rows, every(Workloads.ladder(16)), 3.0, kernels);
     race(bench, out("i + 1"), rows, every(List.of("i + 1")), NO_SLOWER, Set.of());

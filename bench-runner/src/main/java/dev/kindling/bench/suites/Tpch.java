@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 /** The 22 queries derived from TPC-H. */
 final class Tpch implements Suite {
   private static final int QUERIES = 22;
+  private static final int SCAN_WARM_UPS = 10;
   private static final String EACH = "each of the 22";
   private static final String SMALL = "0.1";
   private static final String PARQUET = "parquet";
@@ -47,23 +48,23 @@ final class Tpch implements Suite {
     return """
         Data from the Trino generator, one Parquet file a table; the queries are those in Spark's \
         test jar. They are derived from TPC-H and not comparable to published TPC results. All 22 \
-        run from Parquet, by default at scale 0.1, after one run of warm-up; the sum adds their \
-        medians. Q1 and Q6, which only scan, filter and aggregate, also run at scale 1, from \
-        Parquet and from each engine's own cache, after a warm-up at the smaller scale. Engines \
-        take turns, and their answers must agree. 'Less an empty table' subtracts each engine's \
+        run from Parquet, by default at scale 1, after one run of warm-up; the sum adds their \
+        medians. Q1 and Q6, which only scan, filter and aggregate, then run again, from Parquet \
+        and from each engine's own cache, after ten runs of warm-up at scale 0.1. Engines take \
+        turns, and their answers must agree. 'Less an empty table' subtracts each engine's \
         median on a lineitem with no rows.""";
   }
 
   @Override
   public void run(Bench bench) throws InterruptedException {
-    String small = bench.options().scaleOr(SMALL);
+    String scale = bench.options().scaleOr("1");
     for (int number = 1; number <= QUERIES; number++) {
       String query = "q" + number;
       bench.measure(
-          Case.of(EACH, MILLIS).with("query", query).with("scale", small),
-          of -> oneOfAll(bench, of, query, small));
+          Case.of(EACH, MILLIS).with("query", query).with("scale", scale),
+          of -> oneOfAll(bench, of, query, scale));
     }
-    sum(bench, small);
+    sum(bench, scale);
 
     scan(bench, "q1", PARQUET, 5);
     scan(bench, "q6", PARQUET, NO_SLOWER);
@@ -82,7 +83,7 @@ final class Tpch implements Suite {
       }
     }
     return Compare.toFirst(
-        race(bench, engines(bench), query, query).stream().map(it -> it.in(of)), NO_SLOWER);
+        race(bench, engines(bench), query, query, 1).stream().map(it -> it.in(of)), NO_SLOWER);
   }
 
   private static void sum(Bench bench, String scale) {
@@ -115,7 +116,8 @@ final class Tpch implements Suite {
           Dataset lineitem = Dataset.tpch(TpchTable.LINE_ITEM, scale);
           Dataset fewer = Dataset.tpch(TpchTable.LINE_ITEM, bench.options().scaleOr(SMALL));
           Query query = over(bench, name, lineitem, source);
-          List<Laps> laps = race(bench, engines(bench), query, over(bench, name, fewer, source));
+          List<Laps> laps =
+              race(bench, engines(bench), query, over(bench, name, fewer, source), SCAN_WARM_UPS);
           List<Measurement> all =
               new ArrayList<>(Compare.toFirst(laps.stream().map(it -> it.in(of)), target));
           if (bench.options().peers()) {
@@ -125,7 +127,7 @@ final class Tpch implements Suite {
             }
             Query empty = over(bench, name, lineitem.emptied(), source);
             List<Engine> pair = List.of(fleet.kindling(), fleet.duckDb());
-            all.addAll(againstPeers(of, laps, race(bench, pair, empty, empty)));
+            all.addAll(againstPeers(of, laps, race(bench, pair, empty, empty, SCAN_WARM_UPS)));
           }
           return all;
         });
@@ -172,10 +174,11 @@ final class Tpch implements Suite {
     return query;
   }
 
-  private static List<Laps> race(Bench bench, List<Engine> engines, Query query, Query rehearsal) {
+  private static List<Laps> race(
+      Bench bench, List<Engine> engines, Query query, Query rehearsal, int warmUps) {
     return Race.run(
         engines.stream().map(engine -> Entrant.of(engine, query).rehearsing(rehearsal)).toList(),
-        bench.options().steady(1, Duration.ofMillis(900)));
+        bench.options().steady(warmUps, Duration.ofSeconds(2)));
   }
 
   private static List<Engine> engines(Bench bench) throws Exception {
