@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerEvent;
-import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 
 /** Counts why the queries that have succeeded left work to Spark. It keeps no expression. */
@@ -31,10 +30,10 @@ final class Declines extends SparkListener {
   @Override
   public void onOtherEvent(SparkListenerEvent event) {
     if (event instanceof SparkListenerSQLExecutionEnd end
-        && end.qe() instanceof QueryExecution query
+        && end.qe() != null
         && end.executionFailure().isEmpty()) {
       try {
-        PlanReport.of(query.executedPlan()).stream()
+        PlanReport.of(end.qe().executedPlan()).stream()
             .map(PlanReport.Entry::reason)
             .filter(Objects::nonNull)
             .map(reason -> Html.cut(reason, MAX_LENGTH))

@@ -64,10 +64,12 @@ final class FunctionsPageTest {
   }
 
   private static java.util.function.Predicate<String> takenFor(String type) {
-    String schema = "x %s, y %s, i int, ym interval year to month, dt interval day to second";
+    String schema =
+        "x %s, y %s, i int, ym interval year to month, dt interval day to second"
+            .formatted(type, type);
     return form -> {
       try {
-        Projection projection = Projection.of(schema.formatted(type, type), List.of(form));
+        Projection projection = Projection.of(schema, List.of(form));
         return !(new Translator(projection.columns()).translate(projection.outputs().getFirst())
             instanceof Translation.Declined);
       } catch (IllegalArgumentException _) {

@@ -46,7 +46,18 @@ final class SqlClient implements AutoCloseable {
 
   /** The sorted rows, their cells parted by {@code |}. */
   List<String> rows(String sql) {
-    var request = ExecutePlanRequest.newBuilder().setSessionId(session);
+    return rows(sql, ExecutePlanRequest.newBuilder());
+  }
+
+  /** Starts a query as the real clients do, and does not come back when its first stream ends. */
+  void abandon(String sql) {
+    var request = ExecutePlanRequest.newBuilder();
+    request.addRequestOptionsBuilder().getReattachOptionsBuilder().setReattachable(true);
+    rows(sql, request);
+  }
+
+  private List<String> rows(String sql, ExecutePlanRequest.Builder request) {
+    request.setSessionId(session);
     request.getUserContextBuilder().setUserId("test");
     request.getPlanBuilder().getRootBuilder().getSqlBuilder().setQuery(sql);
     List<String> rows = new ArrayList<>();

@@ -142,7 +142,7 @@ final class RandomFile {
         for (int i = 0; i < nulls.length; i++) {
           if (random.nextDouble() >= nulls[i]) {
             // Ever more values, so that a dictionary overflows after its first pages.
-            long pick = 1 + random.nextInt(Math.min(distinct[i], 2 + id * id / 2000));
+            long pick = 1L + random.nextInt(Math.min(distinct[i], 2 + id * id / 2000));
             KINDS.get(i).maker.add(row, "c" + i, pick * 0x9E3779B97F4A7C15L);
           }
         }

@@ -4,9 +4,9 @@ import dev.kindling.support.Mode;
 import dev.kindling.support.Scala;
 import dev.kindling.support.Settings;
 import dev.kindling.testing.LocalSpark;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.QueryExecution;
@@ -21,7 +21,7 @@ import scala.Option;
 final class LiteralTables extends org.apache.spark.sql.execution.SparkStrategy {
   private final org.apache.spark.sql.classic.SparkSession plain =
       (org.apache.spark.sql.classic.SparkSession) LocalSpark.stock();
-  private final Map<LogicalPlan, InMemoryRelation> cached = new HashMap<>();
+  private final Map<LogicalPlan, InMemoryRelation> cached = new ConcurrentHashMap<>();
 
   @Override
   public scala.collection.immutable.Seq<SparkPlan> apply(LogicalPlan plan) {
