@@ -59,6 +59,9 @@ final class Warmer implements AutoCloseable {
 
   private static final int IDLE_TURNS = 10;
 
+  /** The most time in one loop's rounds. With no JIT at all, their full number takes minutes. */
+  private static final long MAX_SPENT = Duration.ofSeconds(30).toNanos();
+
   private final BooleanSupplier hasTimeToSpare;
   private final Collection<? extends WarmUp> everyOperator;
   private final Patience patience;
@@ -209,6 +212,7 @@ final class Warmer implements AutoCloseable {
     long started;
     private @Nullable List<IntConsumer> cold;
     private int rounds;
+    private long spent;
 
     Progress(WarmUp work) {
       this.work = work;
@@ -220,14 +224,16 @@ final class Warmer implements AutoCloseable {
         started = System.nanoTime();
         cold = new ArrayList<>(work.loops());
       }
+      long start = System.nanoTime();
       while (!cold.isEmpty() && isCompiled(cold.getFirst())) {
         cold.removeFirst();
         rounds = 0;
+        spent = 0;
       }
       if (cold.isEmpty()) {
         return work.isWorthUsing() ? WarmUp.State.WARM : WarmUp.State.REJECTED;
       }
-      if (++rounds > maxRounds) {
+      if (++rounds > maxRounds || spent > MAX_SPENT) {
         Warnings.once(
             "The JIT did not compile a kernel; Kindling goes on without it, and tries again later."
                 + " If the code cache is full, raise -XX:ReservedCodeCacheSize",
@@ -238,6 +244,7 @@ final class Warmer implements AutoCloseable {
       for (int call = 0; call < IDLE_CALLS; call++) {
         loop.accept(-IDLE_TURNS);
       }
+      spent += System.nanoTime() - start;
       return WarmUp.State.COLD;
     }
 
