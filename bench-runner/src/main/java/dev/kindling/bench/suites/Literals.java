@@ -72,7 +72,7 @@ final class Literals implements Suite {
         Janino compiled, by Spark's CodegenMetrics, plus those that Kindling emitted, over all the \
         timed runs of a case. The slot and kernel cases take the max of an expression in steady \
         state, all on Kindling's server and cache, against 'inlined' with Kindling off. The slot \
-        cases cast it to float on both sides, which keeps it in Spark's generated code.""";
+        cases hash it on both sides, which keeps it in Spark's generated code.""";
   }
 
   @Override
@@ -147,10 +147,10 @@ final class Literals implements Suite {
     return Compare.toFirst(laps.stream().map(it -> it.in(of)), "kindling, new value", 1.0);
   }
 
-  /** No kernel takes the cast to float, so with Kindling on this runs in Spark's code, as slots. */
+  /** No kernel takes the hash, so with Kindling on this runs in Spark's code, as slots. */
   private static List<Measurement> slot(Bench bench, Case of, String expression, long rows)
       throws Exception {
-    Entrant entrant = steady(bench, "CAST(" + expression + " AS FLOAT)", rows);
+    Entrant entrant = steady(bench, "hash(" + expression + ")", rows);
     return againstInlined(bench, of, rows, entrant.named("slot").on("declined"), entrant, 1 / 1.05);
   }
 
