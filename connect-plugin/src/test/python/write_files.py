@@ -36,8 +36,14 @@ print("arrow.orc ")
 
 for name, query, options, reader in [
     ("duck", ROWS, "", "kindling"),
-    ("duck2", ROWS, ", PARQUET_VERSION v2", "spark_encoding"),
-    ("huge", f"SELECT id, large * 10000000000000000 AS v FROM ({ROWS})", "", "spark_wide_decimal"),
+    # Spark cannot read the encoding that this version gives to floats.
+    ("duck2", f"SELECT * EXCLUDE (f, x) FROM ({ROWS})", ", PARQUET_VERSION v2", "spark_encoding"),
+    (
+        "huge",
+        f"SELECT id, large * if(id > 2900, {10**16}, 1) AS v FROM ({ROWS})",
+        "",
+        "spark_wide_decimal",
+    ),
     ("nested", f"SELECT id, [i, t] AS a, {{'k': text}} AS st FROM ({ROWS})", "", "spark_type"),
 ]:
     duckdb.sql(f"COPY ({query}) TO '{name}.parquet' (FORMAT parquet{options})")
