@@ -1,4 +1,4 @@
-"""Writes one table as pyarrow and DuckDB do. Prints each file, and the reader that must take it."""
+"""Writes one table as pyarrow and DuckDB do. Prints each file and the readers that take it."""
 
 import os
 import sys
@@ -32,7 +32,7 @@ parquet.write_to_dataset(table, "parts.parquet", partition_cols=["b"])
 parquet.write_table(table.slice(0, 0).drop_columns("b"), "parts.parquet/b=true/empty.parquet")
 print("parts.parquet kindling")
 orc.write_table(table.drop_columns("ts"), "arrow.orc")
-print("arrow.orc ")
+print("arrow.orc")
 
 for name, query, options, reader in [
     ("duck", ROWS, "", "kindling"),
@@ -44,7 +44,12 @@ for name, query, options, reader in [
         "",
         "spark_wide_decimal",
     ),
-    ("nested", f"SELECT id, [i, t] AS a, {{'k': text}} AS st FROM ({ROWS})", "", "spark_type"),
+    (
+        "nested",
+        f"SELECT id, [i, t] AS a, {{'k': text}} AS st FROM ({ROWS})",
+        "",
+        "spark_type kindling",
+    ),
 ]:
     duckdb.sql(f"COPY ({query}) TO '{name}.parquet' (FORMAT parquet{options})")
     print(f"{name}.parquet {reader}")

@@ -106,7 +106,7 @@ final class UsersFilesTest {
             .start();
     String output = new String(writer.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     assertThat(writer.waitFor()).as(output).isZero();
-    // Each line names a file, and the reader that must take it.
+    // Each line names a file, and the readers that must take it.
     assertThat(output.lines()).hasSizeGreaterThan(5);
     for (String line : output.lines().toList()) {
       String[] words = line.split(" ", -1);
@@ -114,7 +114,7 @@ final class UsersFilesTest {
       String path = out.resolve(words[0]).toString();
       assertThat(check(session -> session.read().format(format).load(path)))
           .as(line)
-          .containsExactly(some(words[1].isEmpty() ? null : words[1]));
+          .containsExactlyInAnyOrderElementsOf(List.of(words).subList(1, words.length));
     }
   }
 
