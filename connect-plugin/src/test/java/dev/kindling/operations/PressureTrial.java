@@ -48,12 +48,14 @@ final class PressureTrial {
   void aFullCodeCacheGivesRightAnswersAndOneWarning() throws Exception {
     String query = "SELECT sum(year(date_from_unix_date(int(id % 30000)))) FROM range(1500000)";
     // Adapters have a heap of their own, since the JVM cannot go on without room for them.
+    // The other heaps last until the server is up: without a compiler at its start, Kindling is
+    // off.
     try (ServerProcess server =
             withUi(
                 "-XX:+SegmentedCodeCache",
                 "-XX:NonNMethodCodeHeapSize=12m",
-                "-XX:ProfiledCodeHeapSize=2m",
-                "-XX:NonProfiledCodeHeapSize=2m",
+                "-XX:ProfiledCodeHeapSize=14m",
+                "-XX:NonProfiledCodeHeapSize=6m",
                 "-XX:-UseCodeCacheFlushing");
         SqlClient stock = new SqlClient(server.port(), "spark.kindling.mode=off");
         SqlClient client = new SqlClient(server.port())) {
