@@ -29,6 +29,11 @@ final class FloodTrial {
 
   @Test
   void memoryLevelsOffAndAHotShapeStaysFused() throws Exception {
+    // Spark's records of past queries would fill the heap for the first thousand.
+    for (String kept :
+        List.of("sql.ui.retainedExecutions", "ui.retainedJobs", "ui.retainedStages")) {
+      System.setProperty("spark." + kept, "20");
+    }
     SparkSession auto = LocalSpark.session();
     SparkSession pinned = LocalSpark.session("spark.kindling.tier=fused");
     List<String> hotAnswer = Answer.of(LocalSpark.stock(), HOT);
@@ -62,7 +67,7 @@ final class FloodTrial {
     List<Integer> shapes = IntStream.range(first, first + IN_A_QUERY).boxed().toList();
     String query =
         shapes.stream()
-            .map(n -> "SELECT sum(%s) FROM range(0, %d, 1, 1)".formatted(expression(n), ROWS))
+            .map(n -> "SELECT sum(%s) FROM range(0, %d, 1, 1)".formatted(expression(n), rows(n)))
             .collect(joining(" UNION ALL "));
     assertThat(Answer.of(session, query))
         .isEqualTo(shapes.stream().map(n -> "[" + sum(n) + "]").sorted().toList());
@@ -77,8 +82,13 @@ final class FloodTrial {
     return text;
   }
 
+  /** Spark would merge aggregates of the same range into one, which is one shape. */
+  private static int rows(int number) {
+    return ROWS + number % IN_A_QUERY;
+  }
+
   private static long sum(int number) {
-    return LongStream.range(0, ROWS).map(id -> value(number, id)).sum();
+    return LongStream.range(0, rows(number)).map(id -> value(number, id)).sum();
   }
 
   private static long value(int number, long id) {
