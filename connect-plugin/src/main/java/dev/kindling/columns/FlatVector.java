@@ -73,7 +73,7 @@ public abstract class FlatVector extends ColumnVector {
   }
 
   @Override
-  public byte[] getBinary(int row) {
+  public byte @Nullable [] getBinary(int row) {
     throw otherType();
   }
 
