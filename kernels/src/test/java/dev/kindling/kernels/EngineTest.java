@@ -120,9 +120,7 @@ class EngineTest {
     // Every primitive compiled, and none has gone back to boxing since.
     for (Primitives.Primitive primitive : engine.primitives.all()) {
       var loop = primitive.loops().getFirst();
-      long before = Jit.allocated();
-      loop.accept(Block.ROWS);
-      assertThat(Jit.allocated() - before).as("%s", primitive).isZero();
+      assertThat(leastAllocatedBy(() -> loop.accept(Block.ROWS))).as("%s", primitive).isZero();
     }
   }
 
@@ -175,13 +173,25 @@ class EngineTest {
   }
 
   private static long bytesAllocatedBy(Evaluator evaluator, Tier tier) {
-    for (int linking = 0; linking < 5; linking++) {
-      evaluator.run(tier, Block.ROWS);
+    return leastAllocatedBy(
+        () -> {
+          for (int rows = 1; rows <= Block.ROWS; rows += 31) {
+            evaluator.run(tier, rows);
+          }
+        });
+  }
+
+  /**
+   * Cold code allocates on every run. Any code may allocate on some: HotSpot links classes, and
+   * makes the strings of a method that it queues for C2, on the calling thread.
+   */
+  private static long leastAllocatedBy(Runnable code) {
+    long least = Long.MAX_VALUE;
+    for (int run = 0; run < 8 && least > 0; run++) {
+      long before = Jit.allocated();
+      code.run();
+      least = Math.min(least, Jit.allocated() - before);
     }
-    long before = Jit.allocated();
-    for (int rows = 1; rows <= Block.ROWS; rows += 31) {
-      evaluator.run(tier, rows);
-    }
-    return Jit.allocated() - before;
+    return least;
   }
 }
