@@ -1,6 +1,5 @@
 package dev.kindling;
 
-import dev.kindling.cache.RowsForPython;
 import dev.kindling.floor.OneJobStrategy;
 import dev.kindling.parquet.ParquetRule;
 import dev.kindling.plan.KernelRule;
@@ -17,7 +16,6 @@ public final class KindlingExtensions implements Function1<SparkSessionExtension
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectQueryStagePrepRule(_ -> new KernelRule());
     extensions.injectColumnar(_ -> KernelRule.beforeTransitions());
-    extensions.injectColumnar(_ -> new RowsForPython());
     extensions.injectPlannerStrategy(_ -> new LiftMarks());
     StatusFunctions.install(extensions);
     extensions.injectColumnar(_ -> new SlotRule());
