@@ -1,11 +1,11 @@
 package dev.kindling.floor;
 
+import dev.kindling.support.Catalyst;
 import dev.kindling.support.Mode;
 import dev.kindling.support.Scala;
 import dev.kindling.support.Settings;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.CodegenObjectFactoryMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NonSQLExpression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
@@ -22,7 +22,6 @@ import org.apache.spark.sql.catalyst.plans.physical.AllTuples$;
 import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
-import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.internal.SQLConf;
@@ -34,8 +33,6 @@ import scala.collection.immutable.Seq;
  * driver merges. With no exchange in the plan, Spark does not execute it adaptively either.
  */
 public final class OneJobStrategy extends SparkStrategy {
-  private static final String CATALYST = Expression.class.getPackageName();
-
   /** Above this a second stage costs nothing that shows, and the tasks may be very many. */
   private static final long MAX_TABLE_BYTES = 16L << 30;
 
@@ -101,7 +98,7 @@ public final class OneJobStrategy extends SparkStrategy {
   private static boolean isPlain(AggregateExpression aggregate) {
     return !aggregate.isDistinct()
         && aggregate.aggregateFunction() instanceof DeclarativeAggregate function
-        && isSparks(function);
+        && Catalyst.owns(function);
   }
 
   /** Users' code, and code that asks for its task, stays on the executors. */
@@ -109,13 +106,9 @@ public final class OneJobStrategy extends SparkStrategy {
     return result.deterministic()
         && !result.exists(
             e ->
-                !isSparks(e)
+                !Catalyst.owns(e)
                     || e instanceof UserDefinedExpression
                     || e instanceof NonSQLExpression);
-  }
-
-  private static boolean isSparks(Expression expression) {
-    return expression.getClass().getName().startsWith(CATALYST);
   }
 
   /**
@@ -128,9 +121,6 @@ public final class OneJobStrategy extends SparkStrategy {
     SparkPlan partial = merge.child();
     return !partial.output().exists(buffer -> buffer.dataType() instanceof DecimalType)
         || (!partial.outputPartitioning().satisfies(AllTuples$.MODULE$)
-            && conf.wholeStageEnabled()
-            && !conf.codegenFactoryMode().equals(CodegenObjectFactoryMode.NO_CODEGEN())
-            && !WholeStageCodegenExec.isTooManyFields(conf, partial.schema())
-            && !WholeStageCodegenExec.isTooManyFields(conf, merge.schema()));
+            && Catalyst.generatesStage(conf, partial.schema(), merge.schema()));
   }
 }

@@ -8,6 +8,7 @@ import dev.kindling.exec.Kernel;
 import dev.kindling.exec.KindlingAggregate;
 import dev.kindling.exec.KindlingProject;
 import dev.kindling.kernels.shape.Term;
+import dev.kindling.support.Catalyst;
 import dev.kindling.support.Scala;
 import dev.kindling.translate.Translation;
 import java.util.ArrayList;
@@ -26,7 +27,6 @@ import org.apache.spark.sql.catalyst.plans.physical.AllTuples$;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.ExchangeQueryStageExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
@@ -214,9 +214,7 @@ final class Aggregates {
   }
 
   private static boolean isGenerated(HashAggregateExec aggregate, Policy policy) {
-    return Policy.generatesStages(policy.conf())
-        && !WholeStageCodegenExec.isTooManyFields(policy.conf(), aggregate.schema())
-        && !WholeStageCodegenExec.isTooManyFields(policy.conf(), aggregate.child().schema());
+    return Catalyst.generatesStage(policy.conf(), aggregate.schema(), aggregate.child().schema());
   }
 
   /** Spark's first hash map takes no null key, and it hands that map's groups on first. */

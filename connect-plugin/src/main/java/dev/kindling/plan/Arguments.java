@@ -4,6 +4,7 @@ import dev.kindling.aggregate.Aggregator;
 import dev.kindling.columns.Lanes;
 import dev.kindling.exec.KindlingProject;
 import dev.kindling.kernels.shape.Term;
+import dev.kindling.support.Catalyst;
 import dev.kindling.support.Scala;
 import dev.kindling.translate.Translation;
 import java.util.ArrayList;
@@ -25,7 +26,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
-import scala.Option;
 
 /** An aggregate that reads as columns what a projection below it has computed. */
 record Arguments(HashAggregateExec aggregate, ProjectExec projection) {
@@ -156,14 +156,7 @@ record Arguments(HashAggregateExec aggregate, ProjectExec projection) {
   }
 
   private static Alias name(Expression value, List<NamedExpression> entries) {
-    Alias alias =
-        new Alias(
-            value,
-            "_argument_" + entries.size(),
-            NamedExpression.newExprId(),
-            Scala.seq(List.of()),
-            Option.empty(),
-            Scala.seq(List.of()));
+    Alias alias = Catalyst.alias(value, "_argument_" + entries.size());
     entries.add(alias);
     return alias;
   }

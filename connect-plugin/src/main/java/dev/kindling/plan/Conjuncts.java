@@ -1,5 +1,6 @@
 package dev.kindling.plan;
 
+import dev.kindling.support.Catalyst;
 import dev.kindling.support.Scala;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,7 +22,6 @@ import org.apache.spark.sql.catalyst.expressions.StringPredicate;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ScalarSubquery;
-import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** The order in which Spark's generated code tests the parts of a filter. */
@@ -56,8 +56,7 @@ final class Conjuncts {
 
   /** Otherwise Spark evaluates the condition as one expression, which goes on after a null. */
   static boolean areTestedInTurn(FilterExec filter, SQLConf conf) {
-    return Policy.generatesStages(conf)
-        && !WholeStageCodegenExec.isTooManyFields(conf, filter.schema())
+    return Catalyst.generatesStage(conf, filter.schema())
         && !filter.condition().exists(e -> e instanceof CodegenFallback && e.children().nonEmpty());
   }
 

@@ -4,6 +4,7 @@ import dev.kindling.columns.Lanes;
 import dev.kindling.exec.Kernel;
 import dev.kindling.exec.KindlingProject;
 import dev.kindling.exec.KindlingProject.Origin;
+import dev.kindling.support.Catalyst;
 import dev.kindling.support.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,6 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StringType;
@@ -85,8 +85,7 @@ final class Detours {
 
   /** The others need state that only Spark's own operator sets up, or must not run in Spark. */
   private static boolean runsAlone(Expression expression) {
-    return expression.deterministic()
-        && !expression.containsPattern(TreePattern.PLAN_EXPRESSION())
+    return Catalyst.needsNoSetUp(expression)
         && !expression.exists(e -> e instanceof OnKernel || e instanceof CodegenFallback);
   }
 }

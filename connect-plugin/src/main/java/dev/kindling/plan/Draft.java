@@ -7,6 +7,7 @@ import dev.kindling.kernels.shape.BoundShape;
 import dev.kindling.kernels.shape.Node;
 import dev.kindling.kernels.shape.ShapeBuilder;
 import dev.kindling.kernels.shape.Term;
+import dev.kindling.support.Catalyst;
 import dev.kindling.translate.Translation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,7 +25,6 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
 
 /** A kernel in the making: a feed's gates, and then outputs. */
 final class Draft {
@@ -107,12 +107,7 @@ final class Draft {
   /** Notes all that Spark evaluates for each row, in order, where only part of it is taken. */
   void setWhole(List<Expression> expressions) {
     if (raises) {
-      // The others need state that only Spark's own operator sets up.
-      whole =
-          expressions.stream()
-              .filter(e -> e.deterministic() && !e.containsPattern(TreePattern.PLAN_EXPRESSION()))
-              .map(policy::unmarked)
-              .toList();
+      whole = expressions.stream().filter(Catalyst::needsNoSetUp).map(policy::unmarked).toList();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.kindling.plan;
 
+import dev.kindling.support.Catalyst;
 import dev.kindling.support.Mode;
 import dev.kindling.support.Scala;
 import dev.kindling.support.Settings;
@@ -18,7 +19,6 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.internal.SQLConf;
-import scala.Option;
 import scala.collection.immutable.Seq;
 
 /**
@@ -71,14 +71,7 @@ public final class LiftMarks extends SparkStrategy {
   }
 
   private static Attribute name(Expression expression, List<NamedExpression> below) {
-    below.add(
-        new Alias(
-            expression,
-            expression.prettyName(),
-            NamedExpression.newExprId(),
-            Scala.seq(List.of()),
-            Option.empty(),
-            Scala.seq(List.of())));
+    below.add(Catalyst.alias(expression, expression.prettyName()));
     return below.getLast().toAttribute();
   }
 }

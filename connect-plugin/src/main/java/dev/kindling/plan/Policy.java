@@ -1,7 +1,6 @@
 package dev.kindling.plan;
 
 import dev.kindling.kernels.Tier;
-import org.apache.spark.sql.catalyst.expressions.CodegenObjectFactoryMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SQLConf;
@@ -24,12 +23,6 @@ record Policy(SQLConf conf, @Nullable Tier pinned, boolean marked, boolean anyCo
   /** Whether an operator that saves this much should run, when its parent reads it by rows. */
   boolean repaysRows(int gain, SparkPlan operator) {
     return anyCost || gain >= COST_OF_ROWS + operator.output().size();
-  }
-
-  /** Whether Spark generates code for whole stages, as it does unless told not to. */
-  static boolean generatesStages(SQLConf conf) {
-    return conf.wholeStageEnabled()
-        && !conf.codegenFactoryMode().equals(CodegenObjectFactoryMode.NO_CODEGEN());
   }
 
   Expression unmarked(Expression expression) {

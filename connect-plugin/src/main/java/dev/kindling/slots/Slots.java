@@ -1,5 +1,6 @@
 package dev.kindling.slots;
 
+import dev.kindling.support.Catalyst;
 import dev.kindling.support.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,14 +12,10 @@ import org.apache.spark.sql.catalyst.expressions.OffsetWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.RowFrame$;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.execution.ScalarSubquery;
 
 /** Puts an expression's constants in slots. */
 public final class Slots {
-  private static final String CATALYST = Expression.class.getPackageName();
-
   private Slots() {}
 
   /**
@@ -40,11 +37,12 @@ public final class Slots {
       case Literal literal when Slot.suits(literal) -> new Slot(literal, form);
       case ScalarSubquery _ -> standIn(expression);
       // Others' expressions, such as Hive's functions, may look for literals among their children.
-      case Expression other when !other.getClass().getName().startsWith(CATALYST) -> expression;
+      case Expression other when !Catalyst.owns(other) -> expression;
       // A window looks for a literal in these two places, and generates no code from it.
       case SpecifiedWindowFrame frame when frame.frameType() instanceof RowFrame$ -> expression;
       case OffsetWindowFunction _ -> allButSecondChild(expression, form);
-      case AggregateExpression aggregate when onlyMerges(aggregate) -> expression;
+      // A copy would rename its buffers.
+      case AggregateExpression aggregate when Catalyst.onlyMerges(aggregate) -> expression;
       default -> standIn(expression.mapChildren(child -> in(child, form)));
     };
   }
@@ -67,10 +65,5 @@ public final class Slots {
     children.replaceAll(child -> in(child, form));
     children.set(1, function.children().apply(1));
     return function.withNewChildren(Scala.seq(children));
-  }
-
-  /** Such an aggregate never evaluates its arguments, and a copy would rename its buffers. */
-  private static boolean onlyMerges(AggregateExpression aggregate) {
-    return !(aggregate.mode() instanceof Partial$ || aggregate.mode() instanceof Complete$);
   }
 }

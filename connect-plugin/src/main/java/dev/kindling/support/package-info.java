@@ -1,4 +1,4 @@
-/** What every part of the plugin needs: the settings and Scala interop. */
+/** What every part of the plugin needs: the settings, and help with Scala and Catalyst. */
 @NullMarked
 package dev.kindling.support;
 

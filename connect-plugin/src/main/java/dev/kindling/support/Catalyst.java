@@ -1,0 +1,56 @@
+package dev.kindling.support;
+
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.CodegenObjectFactoryMode;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
+import scala.Option;
+
+/** What several rules need to know of Spark's expressions and of its code generation. */
+public final class Catalyst {
+  private static final String EXPRESSIONS = Expression.class.getPackageName();
+
+  private Catalyst() {}
+
+  /** Whether the node's class is one of Catalyst's own, and not a user's or a library's. */
+  public static boolean owns(Expression node) {
+    return node.getClass().getName().startsWith(EXPRESSIONS);
+  }
+
+  /** Whether it needs none of the state that Spark's operator sets up: a seed, or a subquery. */
+  public static boolean needsNoSetUp(Expression expression) {
+    return expression.deterministic() && !expression.containsPattern(TreePattern.PLAN_EXPRESSION());
+  }
+
+  /** Whether it merges buffers, and so names its arguments but never evaluates them. */
+  public static boolean onlyMerges(AggregateExpression call) {
+    return !(call.mode() instanceof Partial$ || call.mode() instanceof Complete$);
+  }
+
+  /** Whether whole-stage code generation is on, and takes rows as wide as each of these. */
+  public static boolean generatesStage(SQLConf conf, StructType... rows) {
+    return conf.wholeStageEnabled()
+        && !conf.codegenFactoryMode().equals(CodegenObjectFactoryMode.NO_CODEGEN())
+        && Arrays.stream(rows).noneMatch(row -> WholeStageCodegenExec.isTooManyFields(conf, row));
+  }
+
+  /** A new column. Java cannot use the default arguments of Scala's constructor. */
+  public static Alias alias(Expression value, String name) {
+    return new Alias(
+        value,
+        name,
+        NamedExpression.newExprId(),
+        Scala.seq(List.of()),
+        Option.empty(),
+        Scala.seq(List.of()));
+  }
+}
