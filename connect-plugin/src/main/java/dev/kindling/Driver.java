@@ -6,11 +6,11 @@ import dev.kindling.kernels.Obstacle;
 import dev.kindling.plan.Explanation;
 import dev.kindling.status.Cluster;
 import dev.kindling.status.Gauges;
+import dev.kindling.support.ClassList;
 import dev.kindling.support.Scala;
 import dev.kindling.support.Settings;
 import dev.kindling.ui.KindlingTab;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.SparkConf;
@@ -34,8 +34,8 @@ final class Driver implements DriverPlugin {
     SparkConf conf = spark.conf();
     Settings.check(conf);
     Settings.unknownKeys(conf).ifPresent(LOG::warn);
-    append(conf, "spark.sql.extensions", KindlingExtensions.class.getName());
-    append(conf, "spark.sql.extendedExplainProviders", Explanation.class.getName());
+    new ClassList(conf, "spark.sql.extensions").append(KindlingExtensions.class.getName());
+    new ClassList(conf, "spark.sql.extendedExplainProviders").append(Explanation.class.getName());
     // The cache writes the words of Spark's rows itself, in this byte order only.
     if (settleMode(conf) && ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)) {
       conf.setIfMissing("spark.sql.cache.serializer", CacheSerializer.class.getName());
@@ -80,13 +80,5 @@ final class Driver implements DriverPlugin {
     conf.set(Settings.MODE, "off");
     LOG.warn("Kindling is off, because {}. Spark runs unchanged.", obstacle.get());
     return false;
-  }
-
-  /** Adds a class to a list setting, after the user's own. */
-  private static void append(SparkConf conf, String key, String className) {
-    String present = conf.get(key, "");
-    if (Arrays.stream(present.split(",")).map(String::strip).noneMatch(className::equals)) {
-      conf.set(key, present.isBlank() ? className : present + "," + className);
-    }
   }
 }

@@ -1,10 +1,7 @@
 package dev.kindling.connect;
 
-import java.util.Arrays;
-import java.util.LinkedHashSet;
+import dev.kindling.support.ClassList;
 import java.util.List;
-import java.util.SequencedSet;
-import java.util.function.Consumer;
 import org.apache.spark.SparkConf;
 import org.slf4j.LoggerFactory;
 
@@ -18,21 +15,15 @@ public final class ConnectSetup {
   private ConnectSetup() {}
 
   public static void register(SparkConf conf) {
-    edit(
-        conf,
-        "spark.connect.extensions.relation.classes",
-        classes -> classes.add(PACKAGE + "KindlingRelationPlugin"));
-    edit(
-        conf,
-        "spark.connect.extensions.expression.classes",
-        classes -> classes.add(PACKAGE + "KindlingExpressionPlugin"));
+    new ClassList(conf, "spark.connect.extensions.relation.classes")
+        .append(PACKAGE + "KindlingRelationPlugin");
+    new ClassList(conf, "spark.connect.extensions.expression.classes")
+        .append(PACKAGE + "KindlingExpressionPlugin");
     // gRPC runs the last interceptor first. The user's own, which may audit or authorize plans,
     // must see a request as the client sent it.
-    edit(
-        conf,
-        "spark.connect.grpc.interceptor.classes",
-        classes -> classes.addFirst(PACKAGE + "RoutingInterceptor"));
-    warnIfServerHasStarted(List.copyOf(classes(conf, "spark.plugins")));
+    new ClassList(conf, "spark.connect.grpc.interceptor.classes")
+        .putFirst(PACKAGE + "RoutingInterceptor");
+    warnIfServerHasStarted(new ClassList(conf, "spark.plugins").names());
   }
 
   private static void warnIfServerHasStarted(List<String> plugins) {
@@ -44,19 +35,5 @@ public final class ConnectSetup {
                   + " will not hold. Put KindlingPlugin before SparkConnectPlugin in"
                   + " spark.plugins.");
     }
-  }
-
-  private static void edit(SparkConf conf, String key, Consumer<SequencedSet<String>> change) {
-    SequencedSet<String> classes = classes(conf, key);
-    change.accept(classes);
-    conf.set(key, String.join(",", classes));
-  }
-
-  private static SequencedSet<String> classes(SparkConf conf, String key) {
-    return new LinkedHashSet<>(
-        Arrays.stream(conf.get(key, "").split(","))
-            .map(String::strip)
-            .filter(name -> !name.isEmpty())
-            .toList());
   }
 }
