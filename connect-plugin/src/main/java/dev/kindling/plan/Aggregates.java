@@ -25,6 +25,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.physical.AllTuples$;
 import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.ExchangeQueryStageExec;
@@ -45,7 +46,10 @@ final class Aggregates {
 
   private Aggregates() {}
 
-  /** Whether it is the first step of an aggregation, with only filters and projections below. */
+  /**
+   * Whether it is the first step of an aggregation, with only filters and projections between it and
+   * a scan. Rows that the plan itself holds, such as those of the status functions, are no scan.
+   */
   static boolean isScanSide(BaseAggregateExec aggregate) {
     if (aggregate.requiredChildDistributionExpressions().isDefined()
         || !aggregate.aggregateExpressions().forall(e -> e.mode() instanceof Partial$)) {
@@ -58,7 +62,9 @@ final class Aggregates {
       below = below.children().head();
     }
     return below.children().isEmpty()
-        && !(below instanceof ExchangeQueryStageExec || below instanceof ReusedExchangeExec);
+        && !(below instanceof ExchangeQueryStageExec
+            || below instanceof ReusedExchangeExec
+            || below instanceof LocalTableScanExec);
   }
 
   /** What an aggregate computes, for a report. */

@@ -153,6 +153,15 @@ class PlanningTest {
   }
 
   @Test
+  void requireLetsTheStatusTablesBeAggregated() {
+    SparkSession strict = Edge.session(Source.PARQUET, "spark.kindling.mode=require");
+
+    assertThat(strict.sql("SELECT count(*) FROM kindling_shapes()").collectAsList()).hasSize(1);
+    assertThat(strict.sql("SELECT name, sum(value) FROM kindling_stats() GROUP BY 1").collectAsList())
+        .isNotEmpty();
+  }
+
+  @Test
   void offLeavesSparksPlan() {
     assertThat(report(Edge.stock(FUSED), "SELECT max(year(d)) FROM edge")).isEmpty();
   }
