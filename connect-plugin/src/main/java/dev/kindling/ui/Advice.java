@@ -39,7 +39,7 @@ final class Advice {
           new Rule(
               "^kernels do not compute on",
               "Store the column in a type that Kindling's docs/functions.md lists."),
-          new Rule("constant", "Give that argument as a constant."),
+          new Rule("a constant|are constants", "Give that argument as a constant."),
           new Rule(
               "^no kernel for",
               "Rewrite it with what Kindling's docs/functions.md lists, or store its result in"
