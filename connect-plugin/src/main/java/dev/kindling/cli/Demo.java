@@ -13,7 +13,7 @@ final class Demo implements Callable<Integer> {
   /** A shape is fused only once it has seen about this many rows. */
   private static final long FEWEST_ROWS = 1_000_000;
 
-  @Option(names = "--rows", paramLabel = "N", description = "The table's size (${DEFAULT-VALUE}).")
+  @Option(names = "--rows", paramLabel = "N", description = "Each table's size (${DEFAULT-VALUE}).")
   long rows = 10_000_000;
 
   @Override

@@ -35,7 +35,7 @@ public record Installation(Path folder, String plugin) {
   }
 
   /** A JVM with the plugin and all of Spark. */
-  public ProcessBuilder sparkJvm(List<String> jvmFlags, String mainClass, List<String> args) {
+  ProcessBuilder sparkJvm(List<String> jvmFlags, String mainClass, List<String> args) {
     String classPath = plugin + File.pathSeparator + jars("spark");
     ProcessBuilder builder = jvm(jvmFlags, classPath, mainClass, args);
     builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");

@@ -23,8 +23,12 @@ final class StatusRelation extends LogicalPlan implements MultiInstanceRelation 
   private final Seq<Attribute> output;
 
   StatusRelation(StatusTable table) {
+    this(table, Scala.seq(Scala.list(DataTypeUtils.toAttributes(table.schema()))));
+  }
+
+  private StatusRelation(StatusTable table, Seq<Attribute> output) {
     this.table = table;
-    output = Scala.seq(Scala.list(DataTypeUtils.toAttributes(table.schema())));
+    this.output = output;
   }
 
   LogicalPlan read() {
@@ -66,11 +70,6 @@ final class StatusRelation extends LogicalPlan implements MultiInstanceRelation 
   @Override
   public LogicalPlan makeCopy(Object[] arguments) {
     return new StatusRelation(table, output);
-  }
-
-  private StatusRelation(StatusTable table, Seq<Attribute> output) {
-    this.table = table;
-    this.output = output;
   }
 
   @Override

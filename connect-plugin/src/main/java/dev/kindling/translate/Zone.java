@@ -90,10 +90,6 @@ final class Zone {
     return apply(Division.PMOD.wrapping(), time, Term.of(unit));
   }
 
-  static Term roundDown(Term time, long unit) {
-    return apply(Integers.SUBTRACT.raising(), time, sinceLast(time, unit));
-  }
-
   static Term plus(Term x, Term y) {
     return apply(Integers.ADD.raising(), x, y);
   }
@@ -118,6 +114,10 @@ final class Zone {
     Term candidate = apply(Integers.SUBTRACT.raising(), local, preferred);
     Term holds = apply(Comparisons.EQ, offset(candidate, Zones.At.INSTANT), preferred);
     return apply(Conditionals.IF, holds, candidate, instant(local));
+  }
+
+  private static Term roundDown(Term time, long unit) {
+    return apply(Integers.SUBTRACT.raising(), time, sinceLast(time, unit));
   }
 
   private Term instant(Term local, Zones.At at) {

@@ -45,7 +45,7 @@ final class Advice {
               "Rewrite it with what Kindling's docs/functions.md lists, or store its result in"
                   + " the table."));
 
-  static final String GENERAL = "See the limits in Kindling's docs/functions.md.";
+  private static final String GENERAL = "See the limits in Kindling's docs/functions.md.";
 
   private Advice() {}
 

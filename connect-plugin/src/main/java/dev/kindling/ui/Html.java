@@ -16,10 +16,6 @@ import scala.xml.UnprefixedAttribute;
 final class Html {
   private Html() {}
 
-  static Node text(String text) {
-    return new Text(text);
-  }
-
   static Node element(String tag, String text) {
     return element(tag, Null$.MODULE$, List.of(text(text)));
   }
@@ -55,6 +51,10 @@ final class Html {
 
   static String cut(String text, int length) {
     return text.length() <= length ? text : text.substring(0, length) + "...";
+  }
+
+  private static Node text(String text) {
+    return new Text(text);
   }
 
   private static Node row(List<Node> cells) {
