@@ -25,10 +25,16 @@ public record Stats(Map<String, Long> values) {
     return values.getOrDefault(name, 0L);
   }
 
-  /** These, plus the change between two readings. */
-  public Stats plusChange(Stats before, Stats after) {
+  /** The change from an earlier reading to this one. */
+  public Stats since(Stats before) {
+    Map<String, Long> change = new HashMap<>();
+    values.forEach((name, value) -> change.put(name, value - before.get(name)));
+    return new Stats(change);
+  }
+
+  public Stats plus(Stats other) {
     Map<String, Long> sum = new HashMap<>(values);
-    after.values.forEach((name, value) -> sum.merge(name, value - before.get(name), Long::sum));
+    other.values.forEach((name, value) -> sum.merge(name, value, Long::sum));
     return new Stats(sum);
   }
 

@@ -66,7 +66,7 @@ public final class Race {
       millis.add(referee.time(entrant.variant(), engine, entrant.queries().apply(millis.size())));
     }
     Stats after = engine.stats();
-    counted = counted.plusChange(before, after);
+    counted = counted.plus(after.since(before));
     if (engine instanceof SparkEngine server) {
       if (after.get("warming") > 0) {
         server.awaitWarm();

@@ -177,7 +177,7 @@ final class ColdStart implements Suite {
     for (double seconds = 0; seconds < HAND_OVER_LIMIT.toSeconds(); ) {
       double millis = referee.time(engine.name(), engine, query);
       Stats after = engine.stats();
-      if (Stats.NONE.plusChange(before, after).tiers().equals(List.of("fused"))) {
+      if (after.since(before).tiers().equals(List.of("fused"))) {
         return seconds;
       }
       long waited = after.get("warming") > 0 ? engine.awaitWarm().toMillis() : 0;

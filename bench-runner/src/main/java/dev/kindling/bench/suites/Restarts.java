@@ -67,7 +67,7 @@ final class Restarts {
     try (SparkEngine engine = bench.fleet().fresh(KINDLING, last ? remembering : usual -> usual)) {
       kindling.add(firstQueries(engine));
       // Asked only now: an earlier query would warm Spark in a way that stock's is not.
-      whileFresh = whileFresh.plusChange(Stats.NONE, engine.stats());
+      whileFresh = whileFresh.plus(engine.stats());
       if (last) {
         engine.cache("more_days", Workloads.days(ROWS_TO_REMEMBER));
         engine.run(SHAPES.getFirst().reading("more_days", "days"));
@@ -85,7 +85,7 @@ final class Restarts {
     double secondsToWarm = engine.awaitWarm(Duration.ofSeconds(30)).toMillis() / 1e3;
     Stats before = ColdStart.withDays(engine).stats();
     double millis = referee.time(RESTARTED, engine, SHAPES.getFirst());
-    List<String> tiers = Stats.NONE.plusChange(before, engine.stats()).tiers();
+    List<String> tiers = engine.stats().since(before).tiers();
     if (!tiers.equals(List.of("fused"))) {
       throw new IllegalStateException("a remembered shape ran on " + tiers + ", not fused");
     }
