@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
 public final class Main implements Callable<Integer> {
   private static final String ALL = "all";
 
-  /** The smallest table has a twentieth of the rows, and must not be empty. */
+  /** The smallest input, the keys that grouping warms up on, is an eightieth of the rows. */
   private static final long LEAST_ROWS = 1000;
 
   private static final BigDecimal LEAST_SCALE = new BigDecimal("0.01");

@@ -35,6 +35,7 @@ public final class Bench {
   /** Throws once the JVM has been told to end: what fails from then on is no result. */
   public static void checkNotInterrupted() throws InterruptedException {
     try {
+      // No such hook exists. The call is refused during shutdown, which is the only way to ask.
       Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
     } catch (IllegalStateException _) {
       throw new InterruptedException("interrupted");
@@ -60,6 +61,7 @@ public final class Bench {
     return flags;
   }
 
+  /** Asking for it, or for {@link #forks}, decides which flags the results file records. */
   Fleet fleet() {
     flags = Fleet.flags();
     return fleet;
