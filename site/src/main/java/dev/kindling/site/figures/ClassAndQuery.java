@@ -6,7 +6,6 @@ import dev.kindling.site.results.Run;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Making a class beside running a query: the one figure that draws on two suites. */
@@ -34,20 +33,14 @@ public final class ClassAndQuery {
       return Optional.empty();
     }
     List<Reading> both = Stream.concat(making.stream(), running.stream()).toList();
-    String machines =
-        both.stream()
-            .map(r -> r.run().setting())
-            .distinct()
-            .collect(Collectors.joining("; ", "", "."));
     // Linear on purpose: that the class is a sliver of the query is what the figure is for.
     return Optional.of(
         Figures.values(
             "class-and-query",
             "Making a class and running a query, on one scale",
-            machines,
             Quantity.TIME,
             false,
-            Figures.groups(both, Reading::fullLabel, r -> Figures.valueRow(r, r.variant()))));
+            both));
   }
 
   private static List<Reading> times(List<Run> runs, String suite, Predicate<Reading> wanted) {

@@ -2,6 +2,7 @@ package dev.kindling.site.figures;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
@@ -34,7 +35,6 @@ public final class Figures {
   /** A run's ratios, then its values: one figure for each quantity. */
   public static List<Figure> of(Run run, String name) {
     List<Reading> readings = Reading.of(run);
-    String context = run.setting() + ".";
     var figures = new ArrayList<Figure>();
     List<Reading> compared = readings.stream().filter(r -> r.ratio() != null).toList();
     List<Reading> own = compared.stream().filter(Reading::isKindling).toList();
@@ -56,10 +56,9 @@ public final class Figures {
             values(
                 name + "-" + title.replace(' ', '-'),
                 run.suite() + ": " + title,
-                context,
                 quantity,
                 log,
-                groups(alike, Reading::fullLabel, r -> valueRow(r, r.variant()))));
+                alike));
       }
     }
     return figures;
@@ -76,7 +75,7 @@ public final class Figures {
     return ratios(
         name,
         run.suite() + ": " + title,
-        Reading.omittedFromLabels(readings) + run.setting() + ".",
+        Reading.omittedFromLabels(readings) + settings(readings),
         byCase.size() < byVariant.size() ? byCase : byVariant);
   }
 
@@ -92,13 +91,10 @@ public final class Figures {
     return new Figure(name, title, key + context, axis, 1.0, groups);
   }
 
+  /** The medians of readings of one quantity, each under its case. */
   static Figure values(
-      String name,
-      String title,
-      String context,
-      Quantity quantity,
-      boolean log,
-      List<Group> groups) {
+      String name, String title, Quantity quantity, boolean log, List<Reading> readings) {
+    List<Group> groups = groups(readings, Reading::fullLabel, Figures::valueRow);
     DoubleSummaryStatistics range = extent(groups).filter(v -> v > 0).summaryStatistics();
     // At least 5, so that the ticks of a count are whole numbers.
     double most = Math.max(range.getMax(), quantity.isCount() ? 5 : 0);
@@ -108,7 +104,13 @@ public final class Figures {
         log ? Axis.log(range.getMin(), most, ticks::format) : Axis.linear(most, ticks::format);
     String key =
         "Medians%s; less is better. Lines span the noise. ".formatted(log ? " on a log scale" : "");
-    return new Figure(name, title, key + context, axis, log ? null : Double.valueOf(0), groups);
+    return new Figure(
+        name, title, key + settings(readings), axis, log ? null : Double.valueOf(0), groups);
+  }
+
+  /** Where the readings were taken, as the end of a caption. */
+  public static String settings(List<Reading> readings) {
+    return readings.stream().map(r -> r.run().setting()).distinct().collect(joining("; ", "", "."));
   }
 
   /** The row of a reading that has a ratio. */
@@ -134,7 +136,7 @@ public final class Figures {
         tone);
   }
 
-  static Row valueRow(Reading reading, String label) {
+  private static Row valueRow(Reading reading) {
     Estimate value = reading.value();
     String text = reading.quantity().format(value.median());
     Tone tone = reading.isKindling() ? Tone.STRONG : Tone.PLAIN;
@@ -142,7 +144,7 @@ public final class Figures {
       tone = Tone.LOSS;
       text += ", " + Verdict.WORSE.words(reading.quantity());
     }
-    return new Row(label, value.median(), value.low(), value.high(), null, text, tone);
+    return new Row(reading.variant(), value.median(), value.low(), value.high(), null, text, tone);
   }
 
   /** Rows under their headings, both in the order of first appearance. */

@@ -140,8 +140,7 @@ record FrontPage(
       groups.addAll(
           Figures.groups(shown, _ -> heading, r -> Figures.ratioRow(r, r.label()).withoutTarget()));
     }
-    String machines =
-        ranked.stream().map(r -> r.run().setting()).distinct().collect(joining("; ", "", "."));
+    String machines = Figures.settings(ranked);
     return new FigureView(
         Figures.ratios(
             "overview", "Kindling's speed, as a multiple of stock Spark's", machines, groups));
@@ -160,8 +159,6 @@ record FrontPage(
                 reading.missesGoal() ? "the target is " + reading.goal() : "")
             .filter(part -> !part.isEmpty())
             .collect(joining("; "));
-    return Stream.of(
-        new Shortfall(
-            reading.run().suite(), reading.fullLabel() + " (" + reading.variant() + ")", why));
+    return Stream.of(new Shortfall(reading.run().suite(), Words.name(reading), why));
   }
 }

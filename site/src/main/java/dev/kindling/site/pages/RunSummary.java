@@ -44,7 +44,7 @@ public final class RunSummary {
                     "- Missed: "
                         + text(
                             "%s is %s; the target is %s"
-                                .formatted(name(r), Words.outcome(r), r.goal()))));
+                                .formatted(Words.name(r), Words.outcome(r), r.goal()))));
   }
 
   private void changes(Run before, Run after) {
@@ -78,15 +78,14 @@ public final class RunSummary {
     lines.add(
         "| %s | %s | %s | %s |"
             .formatted(
-                kind, text(name(change.after())), amount(change.before()), amount(change.after())));
+                kind,
+                text(Words.name(change.after())),
+                amount(change.before()),
+                amount(change.after())));
   }
 
   private void paragraph(String markdown) {
     lines.addAll(List.of(markdown, ""));
-  }
-
-  private static String name(Reading reading) {
-    return reading.fullLabel() + " (" + reading.variant() + ")";
   }
 
   private static String amount(Reading reading) {

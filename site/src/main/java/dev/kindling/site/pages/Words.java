@@ -11,6 +11,11 @@ import java.util.function.DoubleFunction;
 final class Words {
   private Words() {}
 
+  /** Its case and its variant, for use away from its run. */
+  static String name(Reading reading) {
+    return reading.fullLabel() + " (" + reading.variant() + ")";
+  }
+
   static String median(Reading reading) {
     return reading.quantity().format(reading.value().median());
   }
