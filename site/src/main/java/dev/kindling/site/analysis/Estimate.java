@@ -13,7 +13,7 @@ public record Estimate(double median, double low, double high, boolean judged) {
   /** Samples of one run share a JVM and a minute, so they understate the noise between runs. */
   public static final double LEAST_CHANGE = 1.05;
 
-  public static final int LEAST_SAMPLES = 3;
+  private static final int LEAST_SAMPLES = 3;
 
   /**
    * The median in the base unit, with its 95% interval from order statistics, which assumes no

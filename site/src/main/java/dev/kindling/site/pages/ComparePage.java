@@ -21,8 +21,7 @@ record ComparePage(List<Suite> suites, String before, String after, double least
 
   record Suite(String name, List<Run> runs) {}
 
-  record RunData(
-      String id, String suite, String machine, boolean quick, List<ReadingData> readings) {}
+  record RunData(String id, String machine, boolean quick, List<ReadingData> readings) {}
 
   record ReadingData(
       String key,
@@ -66,7 +65,7 @@ record ComparePage(List<Suite> suites, String before, String after, double least
                         r.ratio(),
                         Words.ratio(r)))
             .toList();
-    var data = new RunData(run.id(), run.suite(), run.machine().label(), run.quick(), readings);
+    var data = new RunData(run.id(), run.machine().label(), run.quick(), readings);
     return "document.currentScript.dispatchEvent(new CustomEvent(\"run\", {detail: "
         + Resources.json(data)
         + "}));\n";
