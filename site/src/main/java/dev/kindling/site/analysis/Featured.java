@@ -15,7 +15,14 @@ public final class Featured {
   /** From the whole query down to its parts. Any other suite follows, by name. */
   private static final List<String> ORDER =
       List.of(
-          "throughput", "tpch", "tpcds", "cold-start", "literals", "codegen", "execution-models");
+          "throughput",
+          "tpch",
+          "tpcds",
+          "grouping",
+          "cold-start",
+          "literals",
+          "codegen",
+          "execution-models");
 
   private Featured() {}
 
