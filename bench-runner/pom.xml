@@ -120,18 +120,9 @@
       <!-- *IT classes start JVMs from kindling.jar, so they run after packaging. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.6.1</version>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 ${spark.jvm.options}</argLine>
         </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>

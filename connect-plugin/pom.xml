@@ -162,18 +162,9 @@
       <!-- *IT classes run after packaging, so that they can use kindling.jar and the launcher. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.6.1</version>
         <configuration>
           <argLine>${spark.jvm.options}</argLine>
         </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
       <!-- Beside the module's own jar, which stays unshaded for the modules that depend on it. -->
       <plugin>

@@ -59,6 +59,7 @@
       <artifactId>javalin</artifactId>
       <version>7.3.0</version>
     </dependency>
+    <!-- Resources.java and package.json name this version too. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>chart.js</artifactId>
