@@ -14,8 +14,12 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** One run of the real launcher, as a user's shell would start it. */
-record Launch(Process process, Path stdout, Path stderr) implements AutoCloseable {
+/**
+ * One run of the real launcher, as a user's shell would start it.
+ *
+ * @param copier fills {@code stderr}, and ends after the launcher's filter, which outlives the JVM
+ */
+record Launch(Process process, Process copier, Path stdout, Path stderr) implements AutoCloseable {
   static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
   private static final Duration LIMIT = Duration.ofMinutes(10);
 
@@ -26,22 +30,26 @@ record Launch(Process process, Path stdout, Path stderr) implements AutoCloseabl
 
   static Launch of(Path launcher, Map<String, String> environment, Path scratch, String... args)
       throws IOException {
-    List<String> command = new ArrayList<>(List.of(launcher.toString()));
-    command.addAll(List.of(args));
     Path stdout = Files.createTempFile(scratch, "stdout", "");
     Path stderr = Files.createTempFile(scratch, "stderr", "");
+    String stderrToPipe = "exec \"$@\" 2>&1 >\"$0\"";
+    List<String> command =
+        new ArrayList<>(
+            List.of("bash", "-c", stderrToPipe, stdout.toString(), launcher.toString()));
+    command.addAll(List.of(args));
     ProcessBuilder builder =
         new ProcessBuilder(command)
-            .directory(Files.createDirectories(scratch.resolve("work")).toFile())
-            .redirectOutput(stdout.toFile())
-            .redirectError(stderr.toFile());
+            .directory(Files.createDirectories(scratch.resolve("work")).toFile());
     builder.environment().put("XDG_CACHE_HOME", scratch.resolve("cache").toString());
     builder.environment().putAll(environment);
-    return new Launch(builder.start(), stdout, stderr);
+    ProcessBuilder copier = new ProcessBuilder("cat").redirectOutput(stderr.toFile());
+    List<Process> pipeline = ProcessBuilder.startPipeline(List.of(builder, copier));
+    return new Launch(pipeline.getFirst(), pipeline.getLast(), stdout, stderr);
   }
 
   int exitCode() throws InterruptedException {
     assertThat(process.waitFor(LIMIT)).as("the command ended").isTrue();
+    assertThat(copier.waitFor(LIMIT)).as("its stderr ended").isTrue();
     return process.exitValue();
   }
 
