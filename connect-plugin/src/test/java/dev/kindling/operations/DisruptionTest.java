@@ -35,6 +35,8 @@ final class DisruptionTest {
       throws Exception {
     SparkSession session = LocalSpark.session("spark.kindling.tier=" + tier);
     SparkContext spark = session.sparkContext();
+    // A query that failed in an earlier test may have left a task running.
+    awaitNoTasks(spark);
     long memory = spark.env().memoryManager().executionMemoryUsed();
     long before = rowsOn(tier);
     var answer =
@@ -44,10 +46,7 @@ final class DisruptionTest {
     spark.cancelAllJobs();
 
     assertThat(answer.get().getFirst()).isEqualTo("raises SPARK_JOB_CANCELLED");
-    var scheduler = (TaskSchedulerImpl) spark.taskScheduler();
-    Await.until(
-        "the tasks to end",
-        () -> scheduler.runningTasksByExecutors().forall(e -> e._2().equals(0)));
+    awaitNoTasks(spark);
     assertThat(spark.env().memoryManager().executionMemoryUsed()).isEqualTo(memory);
   }
 
@@ -68,6 +67,13 @@ final class DisruptionTest {
     List<String> actual = answer.get();
     assertThat(rowsOn("fused") - before).isGreaterThanOrEqualTo(200_000);
     assertThat(actual).hasSize(200).isEqualTo(Answer.of(LocalSpark.stock(), query.formatted(rows)));
+  }
+
+  private static void awaitNoTasks(SparkContext spark) throws Exception {
+    var scheduler = (TaskSchedulerImpl) spark.taskScheduler();
+    Await.until(
+        "the tasks to end",
+        () -> scheduler.runningTasksByExecutors().forall(e -> e._2().equals(0)));
   }
 
   private static boolean hasFile(Path folder) throws Exception {

@@ -13,14 +13,13 @@ import org.apache.spark.sql.types.StructType;
 public final class Edge {
   private static final String FILES = Path.of("target/edge").toAbsolutePath().toString();
   private static final String CACHED = "global_temp.cached_edge";
+  private static final SparkSession STOCK = LocalSpark.stock();
 
   static {
-    SparkSession stock = LocalSpark.stock();
-    stock.sql(resource("edge.sql")).write().mode("overwrite").parquet(FILES);
+    STOCK.sql(resource("edge.sql")).write().mode("overwrite").parquet(FILES);
     // A copy: a cached plan over the same files would answer for the oracle too.
-    stock.read().parquet(FILES).write().mode("overwrite").parquet(FILES + "-copy");
-    stock.read().parquet(FILES + "-copy").createOrReplaceGlobalTempView("cached_edge");
-    stock.sql("CACHE TABLE " + CACHED).collectAsList();
+    STOCK.read().parquet(FILES).write().mode("overwrite").parquet(FILES + "-copy");
+    STOCK.read().parquet(FILES + "-copy").createOrReplaceGlobalTempView("cached_edge");
   }
 
   /** Where a session's {@code edge} comes from. */
@@ -29,12 +28,16 @@ public final class Edge {
     CACHE
   }
 
-  private static final StructType SCHEMA = LocalSpark.stock().table(CACHED).schema();
+  private static final StructType SCHEMA = STOCK.table(CACHED).schema();
 
   private Edge() {}
 
   /** A new session with the settings and the table. */
   public static SparkSession session(Source source, String... settings) {
+    // All sessions share one cache, and the cache's own tests clear it.
+    if (source == Source.CACHE && !STOCK.catalog().isCached(CACHED)) {
+      STOCK.sql("CACHE TABLE " + CACHED).collectAsList();
+    }
     SparkSession session = LocalSpark.session(settings);
     (source == Source.CACHE ? session.table(CACHED) : session.read().schema(SCHEMA).parquet(FILES))
         .createOrReplaceTempView("edge");

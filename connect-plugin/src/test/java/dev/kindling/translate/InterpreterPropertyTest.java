@@ -21,12 +21,14 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -50,6 +52,12 @@ class InterpreterPropertyTest {
 
   private int checked;
   private int leftToSpark;
+
+  /** Expressions read the settings of the thread's active session, which an earlier test left. */
+  @BeforeAll
+  static void useSparksDefaults() {
+    SparkSession.clearActiveSession();
+  }
 
   @ParameterizedTest
   @ValueSource(ints = {128, 256, 512})
