@@ -8,6 +8,7 @@ import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Outcome;
 import java.io.Serializable;
 import java.util.List;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.memory.MemoryConsumer;
 import org.apache.spark.memory.MemoryMode;
@@ -128,13 +129,16 @@ class GroupingTest {
       implements Function1<Iterator<InternalRow>, Iterator<Integer>>, Serializable {
     @Override
     public Iterator<Integer> apply(Iterator<InternalRow> input) {
-      MemoryConsumer hog = hog();
       int rows = 0;
       int counted = 0;
-      for (; input.hasNext(); rows++) {
-        counted += counted(input.next());
+      // Or Spark's cleaner could free earlier tests' broadcasts, and the aggregate get that memory.
+      synchronized (SparkEnv.get().memoryManager()) {
+        MemoryConsumer hog = hog();
+        for (; input.hasNext(); rows++) {
+          counted += counted(input.next());
+        }
+        hog.freeMemory(hog.getUsed());
       }
-      hog.freeMemory(hog.getUsed());
       return Scala.seq(List.of(rows, counted)).iterator();
     }
   }
