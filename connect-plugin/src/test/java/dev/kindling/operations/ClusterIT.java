@@ -57,7 +57,7 @@ final class ClusterIT {
                 "--conf=spark.metrics.conf.driver.sink.prometheusServlet.path=/metrics/prometheus"));
     kindling = new SqlClient(server.port());
     stock = new SqlClient(server.port(), "spark.kindling.mode=off");
-    Await.until("two executors", () -> kindling.stats().get("executors") == 2);
+    statsOfBothExecutors();
     // In the opposite order, or Spark would answer the oracle from the cache too.
     kindling.rows(
         "CACHE TABLE t OPTIONS ('storageLevel' 'MEMORY_ONLY_SER') AS "
@@ -83,11 +83,15 @@ final class ClusterIT {
           assertThat(kindling.rows(QUERY + "t")).isEqualTo(expected);
           return kindling.stats().get("rows_fused") > 0;
         });
-    Map<String, Long> stats = kindling.stats();
+    Map<String, Long> stats = statsOfBothExecutors();
     assertThat(stats).containsEntry("executors_without_kernels", 1L);
     assertThat(stats.get("classes_emitted")).isPositive();
-    assertThat(kindling.rows(shape("tier, hits, rows, executors, warm_up_ms > 0")))
-        .containsExactly("fused|%d|%d|2|true".formatted(8 * runs[0], 400_000 * runs[0]));
+    // A kernel that HotSpot deoptimises leaves its tier until it is warm again.
+    List<String> status = List.of("fused|%d|%d|2|true".formatted(8 * runs[0], 400_000 * runs[0]));
+    Await.reading(
+        "the status " + status,
+        () -> kindling.rows(shape("tier, hits, rows, executors, warm_up_ms > 0")),
+        status::equals);
     assertThat(server.child().log()).containsPattern("in executor \\d, because the C2 compiler");
   }
 
@@ -114,8 +118,8 @@ final class ClusterIT {
       assertThat(server.child().log()).contains("ExecutorLostFailure");
       assertThat(pinned.rows(QUERY + ROWS)).isEqualTo(stock.rows(QUERY + ROWS));
     }
-    Map<String, Long> stats = kindling.stats();
-    assertThat(stats).containsEntry("executors", 2L).containsEntry("executors_without_kernels", 1L);
+    Map<String, Long> stats = statsOfBothExecutors();
+    assertThat(stats).containsEntry("executors_without_kernels", 1L);
     assertThat(stats.get("rows_fused")).isGreaterThan(fusedBefore);
   }
 
@@ -140,7 +144,8 @@ final class ClusterIT {
   @Test
   @Order(4)
   void prometheusSeesTheTotals() throws Exception {
-    String line = "(?m)KindlingPlugin_rows_fused_Value\\S* " + kindling.stats().get("rows_fused");
+    String line =
+        "KindlingPlugin_rows_fused_Value\\S* " + statsOfBothExecutors().get("rows_fused");
     try (InputStream page = URI.create(server.ui() + "/metrics/prometheus/").toURL().openStream()) {
       assertThat(new String(page.readAllBytes(), StandardCharsets.UTF_8)).containsPattern(line);
     }
@@ -154,14 +159,23 @@ final class ClusterIT {
     kindling.rows("CREATE TEMP VIEW odd (i int) USING csv OPTIONS (path '" + file + "')");
     assertThat(kindling.rows("SELECT i + 1 FROM odd")).containsExactly("2");
     String tab = server.ui() + "/kindling/";
-    Await.until("the listener", () -> Browser.dom(tab, scratch).contains("planted"));
+    String fused = "<td>" + kindling.rows(shape("hash")).getFirst() + "</td><td>fused</td>";
+    String page =
+        Await.reading(
+            "the last query's reason and " + fused,
+            () -> Browser.dom(tab, scratch),
+            dom -> dom.contains("planted") && dom.contains(fused));
 
-    assertThat(Browser.dom(tab, scratch))
-        .contains("<td>" + kindling.rows(shape("hash")).getFirst() + "</td><td>fused</td>")
+    assertThat(page)
         .contains("jdk.incubator.vector is missing", "-bit vectors")
         .contains("no kernel for reflect", "Cache the table")
         .contains("&lt;img src=x id=planted&gt;")
         .doesNotContain("<img src=\"x\"");
+  }
+
+  /** A reading does not wait long for a busy executor, and then does not count it. */
+  private static Map<String, Long> statsOfBothExecutors() throws Exception {
+    return Await.reading("two executors", kindling::stats, stats -> stats.get("executors") == 2);
   }
 
   private static String shape(String columns) {
