@@ -5,7 +5,7 @@ import io
 import re
 from pathlib import Path
 
-from harness import DECLINED, ROWS, URL, ServerTest, shared, total_of
+from harness import DECLINED, ROWS, SESSIONS, URL, ServerTest, shared, total_of
 from kindling_connect import on_kernel, report, route
 from pyspark.errors import PySparkException
 from pyspark.sql import Column, DataFrame, Observation
@@ -94,6 +94,8 @@ class ManualTest(ServerTest):
     def test_the_example_in_the_docs_runs(self) -> None:
         page = Path("../docs/connect.md").read_text()
         example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+        names = {}
         with contextlib.redirect_stdout(io.StringIO()) as output:
-            exec(example.replace("sc://localhost:15002", URL), {})
+            exec(example.replace("sc://localhost:15002", URL), names)
+        SESSIONS.append(names["spark"])
         self.assertRegex(output.getvalue(), r"(?s)Kindling.*\|  6\|")

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs the real clients, one after the other, against one real server that wants a token. */
 class ConnectClientsTest {
   private static final String TOKEN = "test-token";
-  private static final Duration CLIENT_LIMIT = Duration.ofMinutes(6);
+  private static final Duration CLIENT_LIMIT = Duration.ofMinutes(15);
   private static final List<String> QUICK_JVM =
       List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx2g");
 

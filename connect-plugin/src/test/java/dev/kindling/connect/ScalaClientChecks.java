@@ -12,6 +12,8 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.spark.sql.Dataset;
@@ -48,7 +50,9 @@ public final class ScalaClientChecks {
   static void main(String[] args) throws IllegalAccessException {
     var checks = new ScalaClientChecks(args[0], Path.of(args[1]));
     int failures = 0;
-    for (Method check : ScalaClientChecks.class.getDeclaredMethods()) {
+    Method[] methods = ScalaClientChecks.class.getDeclaredMethods();
+    Arrays.sort(methods, Comparator.comparing(Method::getName));
+    for (Method check : methods) {
       if (Modifier.isPublic(check.getModifiers())) {
         System.out.println(check.getName());
         try {
@@ -153,10 +157,11 @@ public final class ScalaClientChecks {
 
   public void anInterruptEndsAQueryThatRunsOnKernels() throws InterruptedException {
     SparkSession busy = connect("");
-    Dataset<Row> rows = busy.range(0, 1L << 50, 1, 1).selectExpr("max(id * 3 % 7)");
+    // As many tasks as the server has cores, so the last query runs only if they have been stopped.
+    Dataset<Row> rows = busy.range(0, 1L << 50, 1, 2).selectExpr("max(id * 3 % 7)");
     long before = kernelRows();
     var query = CompletableFuture.supplyAsync(rows::collectAsList);
-    for (int tries = 0; tries < 100 && kernelRows() == before; tries++) {
+    while (kernelRows() == before && !query.isDone()) {
       Thread.sleep(100);
     }
     assertThat(busy.interruptAll().size()).isEqualTo(1);
