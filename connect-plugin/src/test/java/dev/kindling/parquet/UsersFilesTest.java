@@ -100,12 +100,14 @@ final class UsersFilesTest {
     String python = System.getenv().getOrDefault("KINDLING_PYTHON", "");
     assumeFalse(python.isEmpty() && !"true".equals(System.getenv("CI")), "no KINDLING_PYTHON");
     Path out = Files.createDirectory(Path.of(newFolder()));
+    Path errors = folder.resolve("write_files.log");
     Process writer =
         new ProcessBuilder(python, "-B", "src/test/python/write_files.py", out.toString())
-            .redirectErrorStream(true)
+            .redirectError(errors.toFile())
             .start();
     String output = new String(writer.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    assertThat(writer.waitFor()).as(output).isZero();
+    int status = writer.waitFor();
+    assertThat(status).as(Files.readString(errors)).isZero();
     // Each line names a file, and the readers that must take it.
     assertThat(output.lines()).hasSizeGreaterThan(5);
     for (String line : output.lines().toList()) {
