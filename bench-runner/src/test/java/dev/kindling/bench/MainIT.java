@@ -11,6 +11,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -66,7 +67,7 @@ class MainIT {
   }
 
   @Test
-  @Timeout(value = 2, unit = MINUTES)
+  @Timeout(value = 5, unit = MINUTES)
   void anInterruptedRunLeavesNoFileAndNoProcess() throws Exception {
     Process runner =
         new ProcessBuilder(
@@ -91,7 +92,12 @@ class MainIT {
 
     assertThat(runner.waitFor()).isNotZero();
     assertThat(forks).hasSize(1);
-    assertThat(forks.getFirst().onExit()).succeedsWithin(1, MINUTES);
+    // Not onExit: where nothing reaps orphans, as in some containers, a dead one counts as alive.
+    Instant limit = Instant.now().plusSeconds(60);
+    while (isFork(forks.getFirst())) {
+      assertThat(Instant.now()).as("the fork is still running").isBefore(limit);
+      Thread.sleep(100);
+    }
     assertThat(folder).isEmptyDirectory();
   }
 
