@@ -28,6 +28,9 @@ class WorkflowsTest {
   void makeOrigin() throws Exception {
     shell(
         """
+        # Git's upkeep runs detached, and could still be writing when the folder is deleted.
+        git config --global maintenance.auto false
+        git config --global receive.autogc false
         git init -q --bare -b main origin.git
         git init -q -b main seed
         for message in first second; do
