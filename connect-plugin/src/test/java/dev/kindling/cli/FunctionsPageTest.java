@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 /** Makes the tables of docs/functions.md by asking the translator about each form and type. */
@@ -63,7 +64,7 @@ final class FunctionsPageTest {
     DocsTable.assertCurrent("functions.md", table.toString());
   }
 
-  private static java.util.function.Predicate<String> takenFor(String type) {
+  private static Predicate<String> takenFor(String type) {
     String schema =
         "x %s, y %s, i int, ym interval year to month, dt interval day to second"
             .formatted(type, type);

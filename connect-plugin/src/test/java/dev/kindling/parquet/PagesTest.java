@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.datasources.FileFormat;
@@ -155,8 +156,7 @@ class PagesTest {
       RandomFile.read(file);
       return false;
     } catch (IOException | RuntimeException e) {
-      return String.valueOf(org.apache.commons.lang3.exception.ExceptionUtils.getRootCause(e))
-          .contains("past RLE");
+      return String.valueOf(ExceptionUtils.getRootCause(e)).contains("past RLE");
     }
   }
 

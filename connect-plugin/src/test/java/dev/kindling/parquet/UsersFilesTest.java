@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -182,6 +183,6 @@ final class UsersFilesTest {
   }
 
   private static String newFolder() {
-    return folder.resolve(java.util.UUID.randomUUID().toString()).toString();
+    return folder.resolve(UUID.randomUUID().toString()).toString();
   }
 }

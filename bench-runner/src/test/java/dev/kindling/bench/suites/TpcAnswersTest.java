@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
@@ -112,7 +113,7 @@ final class TpcAnswersTest {
     try {
       return spark.sql(sql).collectAsList().stream().map(Row::toString).sorted().toList();
     } catch (ArithmeticException e) {
-      return List.of(((org.apache.spark.SparkThrowable) e).getCondition());
+      return List.of(((SparkThrowable) e).getCondition());
     }
   }
 }
