@@ -52,6 +52,10 @@ final class Bytes {
     return (long) LONGS.get(data, position);
   }
 
+  static void setLong(byte[] data, int position, long value) {
+    LONGS.set(data, position, value);
+  }
+
   /** At least 57 bits, from this bit of the array on. */
   static long bitsAt(byte[] data, long bit) {
     return longAt(data, (int) (bit >>> 3)) >>> (bit & 7);
@@ -79,6 +83,17 @@ final class Bytes {
 
   int readByte() {
     return data[take(1)] & 0xFF;
+  }
+
+  /** Takes a number of up to five bytes, seven bits in each. */
+  long readVarint() {
+    long value = 0;
+    for (int shift = 0, next = 0x80; next >= 0x80; shift += 7) {
+      Declined.unless(shift < Integer.SIZE);
+      next = readByte();
+      value |= (next & 0x7FL) << shift;
+    }
+    return value;
   }
 
   /** Takes a length, and then so many bytes. */

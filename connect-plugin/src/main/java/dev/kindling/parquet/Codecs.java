@@ -7,19 +7,18 @@ import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.jspecify.annotations.Nullable;
-import org.xerial.snappy.Snappy;
 
 /**
- * parquet-java's codecs, except that the libraries of the two common ones are called from array to
- * array. parquet-java's streams copy each page several times, and at last into a new array.
+ * parquet-java's codecs, except that the two common ones go from array to array. parquet-java's
+ * streams copy each page several times, and at last into a new array.
  */
 final class Codecs implements CompressionCodecFactory {
   private final CompressionCodecFactory usual;
   private @Nullable ZstdDecompressCtx zstd;
 
   private interface Codec {
-    /** Returns the page's size, and writes no more than the size that is expected. */
-    int decompress(Bytes in, byte[] into, int expected) throws IOException;
+    /** Returns the page's size. */
+    int decompress(Bytes in, byte[] into, int expected);
   }
 
   Codecs(CompressionCodecFactory usual) {
@@ -30,7 +29,7 @@ final class Codecs implements CompressionCodecFactory {
   @Override
   public BytesInputDecompressor getDecompressor(CompressionCodecName codec) {
     return switch (codec) {
-      case SNAPPY -> new IntoOneArray(Codecs::snappy);
+      case SNAPPY -> new IntoOneArray((in, into, _) -> Snappy.decompress(in, into));
       case ZSTD -> new IntoOneArray(this::zstd);
       default -> usual.getDecompressor(codec);
     };
@@ -48,13 +47,6 @@ final class Codecs implements CompressionCodecFactory {
       zstd.close();
       zstd = null;
     }
-  }
-
-  private static int snappy(Bytes in, byte[] into, int expected) throws IOException {
-    // The library writes as much as the page says, whatever the size of the array.
-    Declined.unless(
-        Snappy.uncompressedLength(in.data(), in.position(), in.remaining()) == expected);
-    return Snappy.uncompress(in.data(), in.position(), in.remaining(), into, 0);
   }
 
   private int zstd(Bytes in, byte[] into, int expected) {
@@ -78,8 +70,8 @@ final class Codecs implements CompressionCodecFactory {
         return BytesInput.empty();
       }
       Declined.unless(size > 0);
-      if (page.length - Bytes.SLACK < size) {
-        page = new byte[Math.addExact(size, Bytes.SLACK)];
+      if (page.length - Snappy.SLACK < size) {
+        page = new byte[Math.addExact(size, Snappy.SLACK)];
       }
       Declined.unless(codec.decompress(Bytes.of(compressed), page, size) == size);
       return BytesInput.from(page, 0, size);

@@ -70,12 +70,7 @@ final class Runs {
   }
 
   private void startRun() {
-    long header = 0;
-    for (int shift = 0, next = 0x80; next >= 0x80; shift += 7) {
-      Declined.unless(shift < Integer.SIZE);
-      next = in.readByte();
-      header |= (next & 0x7FL) << shift;
-    }
+    long header = in.readVarint();
     packed = (header & 1) != 0;
     long length = header >>> 1;
     long values = packed ? length * Unpack.GROUP : length;

@@ -47,8 +47,9 @@ final class Aggregates {
   private Aggregates() {}
 
   /**
-   * Whether it is the first step of an aggregation, with only filters and projections between it and
-   * a scan. Rows that the plan itself holds, such as those of the status functions, are no scan.
+   * Whether it is the first step of an aggregation, with only filters and projections between it
+   * and a scan. Rows that the plan itself holds, such as those of the status functions, are no
+   * scan.
    */
   static boolean isScanSide(BaseAggregateExec aggregate) {
     if (aggregate.requiredChildDistributionExpressions().isDefined()

@@ -144,8 +144,7 @@ final class ClusterIT {
   @Test
   @Order(4)
   void prometheusSeesTheTotals() throws Exception {
-    String line =
-        "KindlingPlugin_rows_fused_Value\\S* " + statsOfBothExecutors().get("rows_fused");
+    String line = "KindlingPlugin_rows_fused_Value\\S* " + statsOfBothExecutors().get("rows_fused");
     try (InputStream page = URI.create(server.ui() + "/metrics/prometheus/").toURL().openStream()) {
       assertThat(new String(page.readAllBytes(), StandardCharsets.UTF_8)).containsPattern(line);
     }

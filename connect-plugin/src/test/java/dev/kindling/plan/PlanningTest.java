@@ -157,7 +157,8 @@ class PlanningTest {
     SparkSession strict = Edge.session(Source.PARQUET, "spark.kindling.mode=require");
 
     assertThat(strict.sql("SELECT count(*) FROM kindling_shapes()").collectAsList()).hasSize(1);
-    assertThat(strict.sql("SELECT name, sum(value) FROM kindling_stats() GROUP BY 1").collectAsList())
+    assertThat(
+            strict.sql("SELECT name, sum(value) FROM kindling_stats() GROUP BY 1").collectAsList())
         .isNotEmpty();
   }
 
