@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Kindling's reader of a split. As in Spark's, a batch is full unless it ends a row group. */
 final class RowGroups implements Closeable {
   private final List<Projection.Stored> stored;
+  private final ReadBuffers buffers = new ReadBuffers();
   private final ParquetFileReader file;
   private final int capacity;
   private final List<Decoder> decoders;
@@ -30,7 +31,7 @@ final class RowGroups implements Closeable {
 
   RowGroups(Split split, Projection projection) throws IOException {
     stored = projection.stored();
-    file = split.pages();
+    file = split.pages(buffers);
     file.setRequestedSchema(projection.requested());
     leftInSplit = file.getFilteredRecordCount();
     capacity = Math.clamp(leftInSplit, 1, split.scan().batchRows());
@@ -41,6 +42,10 @@ final class RowGroups implements Closeable {
 
   /** The next batch, or null after the last. */
   @Nullable ColumnarBatch next() throws IOException {
+    if (leftInGroup == 0) {
+      readers.clear();
+      buffers.recycle();
+    }
     if (leftInSplit <= 0) {
       return null;
     }
@@ -63,7 +68,6 @@ final class RowGroups implements Closeable {
   }
 
   private void nextGroup() throws IOException {
-    readers.clear();
     PageReadStore group = file.readNextFilteredRowGroup();
     Declined.unless(group != null && group.getRowCount() > 0);
     leftInGroup = group.getRowCount();

@@ -49,10 +49,11 @@ record Split(Scan scan, PartitionedFile file, OpenedParquetFooter opened) {
   }
 
   /** parquet-java's reader of the row groups and pages that the filters leave. */
-  ParquetFileReader pages() throws IOException {
+  ParquetFileReader pages(ReadBuffers buffers) throws IOException {
     ParquetReadOptions.Builder options =
         HadoopReadOptions.builder(scan.hadoop(), file.toPath())
-            .withRange(file.start(), file.start() + file.length());
+            .withRange(file.start(), file.start() + file.length())
+            .withAllocator(buffers);
     predicate().ifPresent(predicate -> options.withRecordFilter(FilterCompat.get(predicate)));
     options.withCodecFactory(new Codecs(HadoopCodecs.newFactory(scan.hadoop(), 0)));
     return new ParquetFileReader(
