@@ -70,7 +70,7 @@ record Scan(
     describe(conf, required, hadoop);
     ParquetOptions parquet = new ParquetOptions(options, conf);
     return new Scan(
-        SerializableConfiguration.broadcast(session.sparkContext(), hadoop),
+        SerializableConfiguration.broadcast(session.sparkContext(), new PlainConfiguration(hadoop)),
         required,
         partitions,
         new Pushdown(
