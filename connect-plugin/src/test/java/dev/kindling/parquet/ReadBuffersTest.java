@@ -1,0 +1,43 @@
+package dev.kindling.parquet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kindling.testing.LocalSpark;
+import dev.kindling.testing.Outcome;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReadBuffersTest {
+  /** More than any other test reads at once, since the spare arrays are the JVM's. */
+  private static final int SIZE = 40 << 20;
+
+  @Test
+  void anArrayGoesToAnotherReaderOnlyOnceItIsRecycled() {
+    ReadBuffers first = new ReadBuffers();
+    byte[] array = first.allocate(SIZE).array();
+    assertThat(new ReadBuffers().allocate(SIZE).array() == array).isFalse();
+    first.recycle();
+    ByteBuffer again = new ReadBuffers().allocate(SIZE - 1);
+    assertThat(again.array() == array).isTrue();
+    assertThat(again.capacity()).isEqualTo(SIZE - 1);
+    first.recycle();
+    assertThat(new ReadBuffers().allocate(SIZE).array() == array).isFalse();
+  }
+
+  @Test
+  void tasksThatShareArraysGiveSparksAnswers(@TempDir Path folder) {
+    String files = folder.resolve("large").toString();
+    LocalSpark.stock()
+        .sql("SELECT xxhash64(id) AS l, hex(xxhash64(-id)) AS s FROM range(0, 600000, 1, 2)")
+        .write()
+        .option("parquet.block.size", 2 << 20)
+        .parquet(files);
+    String sql = "SELECT bit_xor(xxhash64(l, s)), max(s) FROM parquet.`" + files + "`";
+    Outcome expected = Outcome.of(LocalSpark.stock(), sql);
+    Readers readers = Readers.fromNow();
+    Outcome.of(LocalSpark.session(), sql).assertSameAs(expected, sql);
+    assertThat(readers.used()).containsExactly("kindling");
+  }
+}
