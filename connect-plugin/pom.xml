@@ -70,6 +70,16 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <implicit>none</implicit>
+              <compilerArgs combine.children="append">
+                <arg>-Xprefer:source</arg>
+                <arg>--source-path=${project.basedir}/src/declarations/java</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
           <!-- The entry class loads on Java 17, to say that it needs a later one. -->
           <execution>
             <id>boot</id>

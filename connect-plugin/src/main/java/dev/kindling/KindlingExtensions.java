@@ -4,6 +4,7 @@ import dev.kindling.floor.OneJobStrategy;
 import dev.kindling.parquet.ParquetRule;
 import dev.kindling.plan.KernelRule;
 import dev.kindling.plan.LiftMarks;
+import dev.kindling.shuffle.ShuffleRule;
 import dev.kindling.slots.SlotRule;
 import dev.kindling.status.StatusFunctions;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -20,6 +21,7 @@ public final class KindlingExtensions implements Function1<SparkSessionExtension
     StatusFunctions.install(extensions);
     extensions.injectColumnar(_ -> new SlotRule());
     extensions.injectColumnar(_ -> new ParquetRule());
+    extensions.injectColumnar(_ -> new ShuffleRule());
     extensions.injectPlannerStrategy(OneJobStrategy::new);
     return BoxedUnit.UNIT;
   }

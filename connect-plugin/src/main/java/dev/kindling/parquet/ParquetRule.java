@@ -1,6 +1,7 @@
 package dev.kindling.parquet;
 
 import dev.kindling.exec.KindlingExec;
+import dev.kindling.support.Catalyst;
 import dev.kindling.support.Mode;
 import dev.kindling.support.Scala;
 import dev.kindling.support.Settings;
@@ -28,8 +29,6 @@ public final class ParquetRule extends ColumnarRule {
     };
   }
 
-  /** Catalyst's own transforms would drop a new scan, since it equals the old one. */
-  @SuppressWarnings("ReferenceEquality")
   private static SparkPlan rewrite(SparkPlan plan) {
     // Another plugin's operator may count on the class of Spark's vectors.
     boolean readsAnyVector = plan instanceof KindlingExec || plan instanceof ColumnarToRowExec;
@@ -41,13 +40,7 @@ public final class ParquetRule extends ColumnarRule {
                         ? withReader(scan)
                         : rewrite(child))
             .toList();
-    var next = Scala.seq(children);
-    if (next.corresponds(plan.children(), (child, old) -> child == old)) {
-      return plan;
-    }
-    SparkPlan rewritten = plan.withNewChildrenInternal(next.toIndexedSeq());
-    rewritten.copyTagsFrom(plan);
-    return rewritten;
+    return Catalyst.withChildren(plan, children);
   }
 
   /** A subclass, such as Delta's, has its own ideas of what a file holds. */

@@ -1,5 +1,6 @@
 package dev.kindling.slots;
 
+import dev.kindling.support.Catalyst;
 import dev.kindling.support.Mode;
 import dev.kindling.support.Scala;
 import dev.kindling.support.Settings;
@@ -51,7 +52,7 @@ public final class SlotRule extends ColumnarRule {
     boolean sparks = plan.getClass().getName().startsWith(SPARK);
     List<SparkPlan> children =
         Scala.list(plan.children()).stream().map(child -> rewrite(child, sparks)).toList();
-    SparkPlan node = withChildren(plan, children);
+    SparkPlan node = Catalyst.withChildren(plan, children);
     SparkPlan slotted = sparks ? withSlots(node, underSpark) : node;
     slotted.copyTagsFrom(plan);
     return slotted;
@@ -101,14 +102,5 @@ public final class SlotRule extends ColumnarRule {
     return (plan.outputPartitioning() instanceof Expression keys
             && keys.exists(Expression::foldable))
         || plan.outputOrdering().exists(order -> order.exists(Expression::foldable));
-  }
-
-  /** Catalyst's own method would drop a child that equals the old one, as a new shuffle does. */
-  @SuppressWarnings("ReferenceEquality")
-  private static SparkPlan withChildren(SparkPlan plan, List<SparkPlan> children) {
-    var next = Scala.seq(children);
-    return next.corresponds(plan.children(), (child, old) -> child == old)
-        ? plan
-        : plan.withNewChildrenInternal(next.toIndexedSeq());
   }
 }

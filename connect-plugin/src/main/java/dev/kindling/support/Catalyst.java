@@ -10,6 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
@@ -41,6 +42,21 @@ public final class Catalyst {
     return conf.wholeStageEnabled()
         && !conf.codegenFactoryMode().equals(CodegenObjectFactoryMode.NO_CODEGEN())
         && Arrays.stream(rows).noneMatch(row -> WholeStageCodegenExec.isTooManyFields(conf, row));
+  }
+
+  /**
+   * A plan over other children. Catalyst's own methods would drop a child that equals the old one,
+   * as Kindling's scans and shuffles do.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  public static SparkPlan withChildren(SparkPlan plan, List<SparkPlan> children) {
+    var next = Scala.seq(children);
+    if (next.corresponds(plan.children(), (child, old) -> child == old)) {
+      return plan;
+    }
+    SparkPlan rewritten = plan.withNewChildrenInternal(next.toIndexedSeq());
+    rewritten.copyTagsFrom(plan);
+    return rewritten;
   }
 
   /** A new column. Java cannot use the default arguments of Scala's constructor. */
