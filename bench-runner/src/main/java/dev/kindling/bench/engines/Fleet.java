@@ -28,10 +28,11 @@ import org.jspecify.annotations.Nullable;
 public final class Fleet implements AutoCloseable {
   public static final String STOCK = "stock";
   public static final String KINDLING = "kindling";
+  public static final String AVX2 = "kindling, AVX2";
   public static final String COMET = "comet";
   public static final String DUCKDB = "duckdb";
 
-  private static final Set<String> USUAL = Set.of(STOCK, KINDLING, COMET);
+  private static final Set<String> USUAL = Set.of(STOCK, KINDLING, AVX2, COMET);
   private static final String HEAP = "-Xmx4g";
   private static final Duration SETTLE_AFTER_PRIMING = Duration.ofSeconds(5);
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +54,7 @@ public final class Table {
         number(it.median()) + " " + it.unit().symbol(),
         spread.getCount() == 1 ? "" : number(spread.getMin()) + " to " + number(spread.getMax()),
         Long.toString(spread.getCount()),
-        ratio.map(times -> number(times) + "x " + it.baseline()).orElse(""),
+        ratio.map(times -> number(times, RoundingMode.DOWN) + "x " + it.baseline()).orElse(""),
         verdict(it, ratio),
         it.tier() == null ? "" : it.tier());
   }
@@ -80,8 +81,13 @@ public final class Table {
   }
 
   private static String number(double value) {
+    return number(value, RoundingMode.HALF_UP);
+  }
+
+  /** A ratio is rounded down, so that one which misses its target never reads as equal to it. */
+  private static String number(double value, RoundingMode rounding) {
     return BigDecimal.valueOf(value)
-        .round(new MathContext(value < 1000 ? 3 : 4))
+        .round(new MathContext(value < 1000 ? 3 : 4, rounding))
         .stripTrailingZeros()
         .toPlainString();
   }

@@ -60,8 +60,9 @@ final class Grouping implements Suite {
     for (Engine engine : List.of(bench.fleet().stock(), bench.fleet().kindling())) {
       engine.cache("sales", Workloads.sales(rows));
       engine.cache("fewer_sales", Workloads.sales(rows / FEWER));
-      entrants.add(
-          Entrant.of(engine, query).rehearsing(query.reading("fewer_sales", "sales")).with(zone));
+      Entrant entrant =
+          Entrant.of(engine, query).rehearsing(query.reading("fewer_sales", "sales")).with(zone);
+      entrants.add(engine.name().equals(KINDLING) ? entrant.onKernels() : entrant);
     }
     return Compare.toFirst(
         Race.run(entrants, bench.options().steady(10, Duration.ofSeconds(2))).stream()

@@ -157,7 +157,7 @@ final class Literals implements Suite {
   private static List<Measurement> kernels(Bench bench, Case of, String expression, long rows)
       throws Exception {
     Entrant entrant = steady(bench, expression, rows);
-    return againstInlined(bench, of, rows, entrant, entrant, 1.0);
+    return againstInlined(bench, of, rows, entrant.onKernels(), entrant, 1.0);
   }
 
   /** The {@code HAVING} keeps the plan at two jobs, as it is with Kindling off. */

@@ -23,13 +23,9 @@ public record Options(
     @Nullable BigDecimal scale,
     @Nullable Duration budget) {
 
-  /** Whether the run is less than the full one. */
+  /** Whether the run differs from the full one, for which the targets are stated. */
   public boolean reduced() {
-    return quick
-        || only != null
-        || rows != null
-        || budget != null
-        || (scale != null && scale.compareTo(BigDecimal.ONE) < 0);
+    return quick || only != null || rows != null || budget != null || scale != null;
   }
 
   /** As they would be typed, each after a space. */

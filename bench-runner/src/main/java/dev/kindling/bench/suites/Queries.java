@@ -11,7 +11,7 @@ import java.util.SplittableRandom;
 /** The SQL that the suites time beside that of {@link Workloads}. */
 final class Queries {
   /** Date functions whose argument changes from row to row. */
-  static final List<String> WEEK_LIST =
+  static final List<String> EIGHT_FUNCTIONS =
       List.of(
           "date_add(d, i % 7)",
           "add_months(d2, i % 7)",

@@ -8,7 +8,6 @@ import static dev.kindling.cli.Workloads.maxOf;
 import static dev.kindling.cli.Workloads.rowsOut;
 
 import dev.kindling.bench.engines.Engine;
-import dev.kindling.bench.engines.Fleet;
 import dev.kindling.bench.engines.Query;
 import dev.kindling.bench.race.Entrant;
 import dev.kindling.bench.race.Laps;
@@ -16,7 +15,6 @@ import dev.kindling.bench.race.Pace;
 import dev.kindling.bench.race.Race;
 import dev.kindling.bench.race.Referee;
 import dev.kindling.bench.results.Case;
-import dev.kindling.bench.results.Machine;
 import dev.kindling.bench.results.Measurement;
 import dev.kindling.cli.Workloads;
 import java.time.Duration;
@@ -28,12 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Warm speed over large cached tables. */
 final class Throughput implements Suite {
-  private static final String AVX2 = "kindling, AVX2";
 
   private enum Trait {
     /** Kindling must not decline it. */
     ON_KERNELS,
-    /** Comet, DuckDB and Kindling held to AVX2 run it too. */
+    /** Comet and DuckDB run it too. */
     HEADLINE
   }
 
@@ -60,8 +57,8 @@ final class Throughput implements Suite {
         sample is the time from sending a query to having its last row, divided by the rows in the \
         table, so it includes planning. Answers must agree. Rows out go to the noop format, and \
         their first 25,000 are compared. Ladder 100 is timed on the smaller table, because stock \
-        Spark would take minutes. Where the JVM prefers 512-bit vectors, ladder 16 and chains also \
-        run with -XX:UseAVX=2.""";
+        Spark would take minutes. Where the JVM prefers 512-bit vectors, a second Kindling server \
+        runs with -XX:UseAVX=2.""";
   }
 
   @Override
@@ -76,7 +73,7 @@ final class Throughput implements Suite {
     race(bench, ladder(100), rows / FEWER, fewer(max(Workloads.ladder(100))), null, kernels);
     bench.measure(named("ladder, per entry").with("rows", rows), of -> perEntry(bench, of, rows));
     race(bench, named("chains"), rows, max(Workloads.chains()), 15.0, headline);
-    race(bench, named("eight functions"), rows, max(Queries.WEEK_LIST), 8.0, kernels);
+    race(bench, named("eight functions"), rows, max(Queries.EIGHT_FUNCTIONS), 8.0, kernels);
     race(bench, out("ladder 16"), rows, every(Workloads.ladder(16)), 3.0, kernels);
     race(bench, out("i + 1"), rows, every(List.of("i + 1")), NO_SLOWER, Set.of());
   }
@@ -88,7 +85,7 @@ final class Throughput implements Suite {
         kind.with("rows", rows),
         of -> {
           List<Entrant> entrants = new ArrayList<>();
-          for (Engine engine : engines(bench, traits.contains(Trait.HEADLINE))) {
+          for (Engine engine : Lineup.of(bench, traits.contains(Trait.HEADLINE))) {
             Entrant entrant = Entrant.of(withDays(bench, engine), query).rehearsing(fewer(query));
             boolean mustAccelerate =
                 traits.contains(Trait.ON_KERNELS) && engine.name().startsWith(KINDLING);
@@ -96,25 +93,8 @@ final class Throughput implements Suite {
           }
           Stream<Measurement> times =
               Race.run(entrants, pace(bench)).stream().map(it -> it.perRow(of, rows));
-          return Compare.toFirst(times, target).stream()
-              .map(it -> it.variant().equals(AVX2) ? it.against(KINDLING).atLeast(0.5) : it)
-              .toList();
+          return Lineup.compare(times, target);
         });
-  }
-
-  private static List<Engine> engines(Bench bench, boolean headline) throws Exception {
-    Fleet fleet = bench.fleet();
-    List<Engine> engines = new ArrayList<>(List.of(fleet.stock(), fleet.kindling()));
-    boolean avx512 =
-        Machine.preferredVectorBits() > 256
-            && Set.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
-    if (headline && avx512) {
-      engines.add(fleet.server(AVX2, server -> server.jvmFlags("-XX:UseAVX=2")));
-    }
-    if (headline && bench.options().peers()) {
-      engines.addAll(List.of(fleet.comet(), fleet.duckDb()));
-    }
-    return engines;
   }
 
   /** Kindling alone, over all the rows: an entry of 100 may cost 1.5 times an entry of 16. */

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The 22 queries derived from TPC-H. */
@@ -52,7 +53,8 @@ final class Tpch implements Suite {
         medians. Q1 and Q6, which only scan, filter and aggregate, then run again, from Parquet \
         and from each engine's own cache, after ten runs of warm-up at scale 0.1. Engines take \
         turns, and their answers must agree. 'Less an empty table' subtracts each engine's \
-        median on a lineitem with no rows.""";
+        median on a lineitem with no rows. Where the JVM prefers 512-bit vectors, a second \
+        Kindling server runs with -XX:UseAVX=2.""";
   }
 
   @Override
@@ -79,11 +81,12 @@ final class Tpch implements Suite {
     for (TpchTable<?> table : TpchTable.getTables()) {
       if (query.reads(table.getTableName())) {
         Path parquet = Dataset.tpch(table, scale).parquet(bench);
-        engines(bench).forEach(engine -> engine.view(table.getTableName(), parquet));
+        Lineup.of(bench, true).forEach(engine -> engine.view(table.getTableName(), parquet));
       }
     }
-    return Compare.toFirst(
-        race(bench, engines(bench), query, query, 1).stream().map(it -> it.in(of)), NO_SLOWER);
+    return Lineup.compare(
+        race(bench, Lineup.of(bench, true), query, query, 1).stream().map(it -> it.in(of)),
+        NO_SLOWER);
   }
 
   private static void sum(Bench bench, String scale) {
@@ -97,11 +100,18 @@ final class Tpch implements Suite {
                       Measurement::variant,
                       LinkedHashMap::new,
                       summingDouble(Measurement::median)));
-      bench.derive(
-          Compare.toFirst(
-              sums.entrySet().stream().map(it -> of.measured(it.getKey(), List.of(it.getValue()))),
-              1.5));
+      bench.derive(Lineup.compare(totals(of, sums, sums.keySet().stream()), 1.5));
+      if (sums.containsKey(Fleet.AVX2)) {
+        Case narrow = of.as("the 22, summed, with AVX2", MILLIS);
+        Stream<String> pair = Stream.of(Fleet.STOCK, Fleet.AVX2);
+        bench.derive(Compare.toFirst(totals(narrow, sums, pair), Fleet.AVX2, 1.0));
+      }
     }
+  }
+
+  private static Stream<Measurement> totals(
+      Case of, Map<String, Double> sums, Stream<String> variants) {
+    return variants.map(it -> of.measured(it, List.of(Objects.requireNonNull(sums.get(it)))));
   }
 
   private static void scan(Bench bench, String name, String source, double target)
@@ -117,9 +127,14 @@ final class Tpch implements Suite {
           Dataset fewer = Dataset.tpch(TpchTable.LINE_ITEM, bench.options().scaleOr(SMALL));
           Query query = over(bench, name, lineitem, source);
           List<Laps> laps =
-              race(bench, engines(bench), query, over(bench, name, fewer, source), SCAN_WARM_UPS);
+              race(
+                  bench,
+                  Lineup.of(bench, true),
+                  query,
+                  over(bench, name, fewer, source),
+                  SCAN_WARM_UPS);
           List<Measurement> all =
-              new ArrayList<>(Compare.toFirst(laps.stream().map(it -> it.in(of)), target));
+              new ArrayList<>(Lineup.compare(laps.stream().map(it -> it.in(of)), target));
           if (bench.options().peers()) {
             Fleet fleet = bench.fleet();
             if (!fleet.comet().explain(query).contains("Comet")) {
@@ -161,7 +176,7 @@ final class Tpch implements Suite {
     String table = source.equals(CACHED) ? files + "_cached" : files;
     Query query = Queries.tpc("tpch", name).reading(table, "lineitem");
     Path parquet = lineitem.parquet(bench);
-    for (Engine engine : engines(bench)) {
+    for (Engine engine : Lineup.of(bench, true)) {
       engine.view(files, parquet);
       if (source.equals(CACHED)) {
         engine.cache(table, "SELECT * FROM " + files);
@@ -179,12 +194,5 @@ final class Tpch implements Suite {
     return Race.run(
         engines.stream().map(engine -> Entrant.of(engine, query).rehearsing(rehearsal)).toList(),
         bench.options().steady(warmUps, Duration.ofSeconds(2)));
-  }
-
-  private static List<Engine> engines(Bench bench) throws Exception {
-    Fleet fleet = bench.fleet();
-    return bench.options().peers()
-        ? List.of(fleet.stock(), fleet.kindling(), fleet.comet(), fleet.duckDb())
-        : List.of(fleet.stock(), fleet.kindling());
   }
 }
