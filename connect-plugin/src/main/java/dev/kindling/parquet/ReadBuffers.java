@@ -22,6 +22,7 @@ final class ReadBuffers extends HeapByteBufferAllocator {
   private static final int LARGEST = 1 << 30;
 
   /** Held weakly, so they cost no memory that anything else needs. */
+  @SuppressWarnings("UndefinedEquals") // Arrays are meant to be told apart by identity.
   private static final Set<byte[]> SPARE = Collections.newSetFromMap(new WeakHashMap<>());
 
   private final List<byte[]> taken = new ArrayList<>();

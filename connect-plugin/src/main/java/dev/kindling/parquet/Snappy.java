@@ -50,7 +50,7 @@ final class Snappy {
         Bytes.setLong(out, to, word >>> Byte.SIZE);
         to += extra + 1;
         from += extra + 2;
-        word = word >>> 2 * Byte.SIZE >>> extra * Byte.SIZE;
+        word = (word >>> (2 * Byte.SIZE)) >>> (extra * Byte.SIZE);
         if (from >= end) {
           break;
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Outcome;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -16,14 +17,15 @@ class ReadBuffersTest {
   @Test
   void anArrayGoesToAnotherReaderOnlyOnceItIsRecycled() {
     ReadBuffers first = new ReadBuffers();
-    byte[] array = first.allocate(SIZE).array();
-    assertThat(new ReadBuffers().allocate(SIZE).array() == array).isFalse();
+    ByteBuffer marked = first.allocate(SIZE).put(0, (byte) 1);
+    assertThat(new ReadBuffers().allocate(SIZE).get(0)).isZero();
     first.recycle();
     ByteBuffer again = new ReadBuffers().allocate(SIZE - 1);
-    assertThat(again.array() == array).isTrue();
+    assertThat(again.get(0)).isOne();
+    Reference.reachabilityFence(marked);
     assertThat(again.capacity()).isEqualTo(SIZE - 1);
     first.recycle();
-    assertThat(new ReadBuffers().allocate(SIZE).array() == array).isFalse();
+    assertThat(new ReadBuffers().allocate(SIZE).get(0)).isZero();
   }
 
   @Test

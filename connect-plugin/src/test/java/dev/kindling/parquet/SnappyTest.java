@@ -115,7 +115,7 @@ class SnappyTest {
   private static void write(ByteArrayOutputStream out, int tag, int number, int bytes) {
     out.write(tag);
     for (int i = 0; i < bytes; i++) {
-      out.write(number >> i * Byte.SIZE);
+      out.write(number >> (i * Byte.SIZE));
     }
   }
 

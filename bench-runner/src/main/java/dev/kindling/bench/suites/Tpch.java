@@ -193,6 +193,6 @@ final class Tpch implements Suite {
       Bench bench, List<Engine> engines, Query query, Query rehearsal, int warmUps) {
     return Race.run(
         engines.stream().map(engine -> Entrant.of(engine, query).rehearsing(rehearsal)).toList(),
-        bench.options().steady(warmUps, Duration.ofSeconds(2)));
+        bench.options().steady(warmUps, Duration.ofSeconds(4)));
   }
 }
