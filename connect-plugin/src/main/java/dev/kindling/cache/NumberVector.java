@@ -2,8 +2,8 @@ package dev.kindling.cache;
 
 import dev.kindling.cache.ColumnType.Kind;
 import dev.kindling.columns.BlockSource;
+import dev.kindling.columns.Unscaled;
 import dev.kindling.kernels.data.Column;
-import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import org.apache.spark.sql.types.Decimal;
 import org.jspecify.annotations.Nullable;
@@ -66,12 +66,7 @@ final class NumberVector extends CachedVector implements BlockSource {
 
   @Override
   public @Nullable Decimal getDecimal(int row, int precision, int scale) {
-    if (isNullAt(row)) {
-      return null;
-    }
-    return precision <= Decimal.MAX_LONG_DIGITS()
-        ? Decimal.createUnsafe(getLong(row), precision, scale)
-        : Decimal.apply(BigDecimal.valueOf(getLong(row), scale), precision, scale);
+    return isNullAt(row) ? null : Unscaled.toDecimal(getLong(row), precision, scale);
   }
 
   @Override

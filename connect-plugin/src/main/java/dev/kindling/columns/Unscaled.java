@@ -1,5 +1,6 @@
 package dev.kindling.columns;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import org.apache.spark.sql.types.Decimal;
@@ -20,9 +21,10 @@ public final class Unscaled {
     return digits.bitLength() < Long.SIZE;
   }
 
+  /** In the form that Spark's own vectors give: a long only if the type always fits one. */
   public static Decimal toDecimal(long unscaled, int precision, int scale) {
     return precision <= Decimal.MAX_LONG_DIGITS()
         ? Decimal.createUnsafe(unscaled, precision, scale)
-        : Decimal.apply(unscaled, precision, scale);
+        : Decimal.apply(BigDecimal.valueOf(unscaled, scale), precision, scale);
   }
 }

@@ -1,8 +1,8 @@
 package dev.kindling.parquet;
 
 import dev.kindling.columns.BlockSource;
+import dev.kindling.columns.Unscaled;
 import dev.kindling.kernels.data.Column;
-import java.math.BigDecimal;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.FloatType;
@@ -100,11 +100,6 @@ final class NumberVector extends DecodedVector implements BlockSource {
 
   @Override
   public @Nullable Decimal getDecimal(int row, int precision, int scale) {
-    if (isNullAt(row)) {
-      return null;
-    }
-    return precision <= Decimal.MAX_LONG_DIGITS()
-        ? Decimal.createUnsafe(getLong(row), precision, scale)
-        : Decimal.apply(BigDecimal.valueOf(getLong(row), scale), precision, scale);
+    return isNullAt(row) ? null : Unscaled.toDecimal(getLong(row), precision, scale);
   }
 }
