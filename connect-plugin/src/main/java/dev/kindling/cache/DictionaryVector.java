@@ -5,22 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.kindling.columns.DictionarySource;
 import dev.kindling.kernels.data.Column;
 import java.nio.ByteBuffer;
-import org.apache.spark.unsafe.types.UTF8String;
 
 /** Strings with few distinct values, which shows kernels its dictionary. */
 final class DictionaryVector extends BytesVector implements DictionarySource {
   DictionaryVector(ColumnType type, int rows, Header header, ByteBuffer in) {
     super(type, rows, header, in);
-  }
-
-  @Override
-  public int dictionarySize() {
-    return entries.count();
-  }
-
-  @Override
-  public UTF8String entry(int id) {
-    return entries.get(id);
   }
 
   @Override

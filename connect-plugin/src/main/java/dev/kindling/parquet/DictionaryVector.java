@@ -3,7 +3,6 @@ package dev.kindling.parquet;
 import dev.kindling.columns.DictionarySource;
 import dev.kindling.kernels.data.Column;
 import org.apache.spark.sql.types.StringType;
-import org.apache.spark.unsafe.types.UTF8String;
 
 /** Strings that are all in their column chunk's dictionary, which it shows to kernels. */
 final class DictionaryVector extends BytesVector implements DictionarySource {
@@ -12,16 +11,6 @@ final class DictionaryVector extends BytesVector implements DictionarySource {
   DictionaryVector(StringType type, Validity validity, Strings dictionary, int[] ids) {
     super(type, validity, dictionary, ids);
     rowIds = ids;
-  }
-
-  @Override
-  public int dictionarySize() {
-    return values.capacity();
-  }
-
-  @Override
-  public UTF8String entry(int id) {
-    return values.view(id);
   }
 
   @Override

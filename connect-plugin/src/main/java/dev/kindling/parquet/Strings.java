@@ -15,10 +15,6 @@ final class Strings {
     lengths = new int[capacity];
   }
 
-  int capacity() {
-    return starts.length;
-  }
-
   /** Copies plain values in one piece, with the lengths between them. */
   void read(Bytes page, int at, int count) {
     byte[] source = page.data();

@@ -67,7 +67,7 @@ class BlockReadTest {
     ColumnarBatch batch = Tables.columns(table.cache()).getFirst();
     assertThat(batch.column(0)).isInstanceOf(BlockSource.class);
     assertThat(batch.column(1)).isNotInstanceOf(BlockSource.class);
-    assertThat(((DictionarySource) batch.column(2)).dictionarySize()).isEqualTo(9);
+    assertThat(((DictionaryVector) batch.column(2)).entries.count()).isEqualTo(9);
     assertThat(batch.column(3)).isNotInstanceOf(DictionarySource.class);
     assertThat(batch.column(4)).isNotInstanceOf(DictionarySource.class);
   }
@@ -84,8 +84,8 @@ class BlockReadTest {
       for (int row = 0; row < count; row++) {
         // A null row's id must be in the dictionary too.
         Object value =
-            vector instanceof DictionarySource dictionary
-                ? dictionary.entry(block.ints()[row])
+            vector instanceof DictionaryVector dictionary
+                ? dictionary.entries.get(block.ints()[row])
                 : valueAt(block, row);
         values.add(Bits.get(block.valid(), row) ? value : null);
       }

@@ -137,8 +137,8 @@ record Reading(List<List<Object>> rows, List<Integer> batches, String error) {
     return switch (block.lane()) {
       case BOOL -> Bits.get(block.bits(), row);
       case INT ->
-          vector instanceof DictionarySource source
-              ? plain(source.entry(block.ints()[row]))
+          vector instanceof DictionaryVector dictionary
+              ? plain(dictionary.values.view(block.ints()[row]))
               : (Object) block.ints()[row];
       case LONG -> block.longs()[row];
       case DOUBLE -> block.doubles()[row];
