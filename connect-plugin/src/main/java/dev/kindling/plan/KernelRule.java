@@ -3,13 +3,12 @@ package dev.kindling.plan;
 import dev.kindling.kernels.Engine;
 import dev.kindling.kernels.Tier;
 import dev.kindling.kernels.Warnings;
+import dev.kindling.support.Catalyst;
 import dev.kindling.support.Mode;
 import dev.kindling.support.Scala;
 import dev.kindling.support.Settings;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.LocalTableScanExec;
@@ -39,7 +38,8 @@ public final class KernelRule extends Rule<SparkPlan> {
 
   @Override
   public SparkPlan apply(SparkPlan plan) {
-    // Polling the status functions must not hold up the warming that a client is waiting for.
+    // Selecting from the status functions runs no job, and must not hold up the warming that a
+    // client is waiting for. An aggregate or a sort of their rows is a query like any other.
     if (!(plan instanceof LocalTableScanExec)) {
       Engine.shared().activity().touch();
     }
@@ -98,9 +98,7 @@ public final class KernelRule extends Rule<SparkPlan> {
 
   /** Such an aggregate names its functions' arguments, and never evaluates them. */
   private static boolean onlyMerges(BaseAggregateExec aggregate) {
-    return aggregate
-            .aggregateExpressions()
-            .forall(e -> !(e.mode() instanceof Partial$ || e.mode() instanceof Complete$))
+    return aggregate.aggregateExpressions().forall(Catalyst::onlyMerges)
         && !aggregate
             .resultExpressions()
             .exists(e -> ((Expression) e).exists(OnKernel.class::isInstance));
