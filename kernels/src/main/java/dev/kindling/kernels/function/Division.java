@@ -92,20 +92,21 @@ public final class Division {
   private Division() {}
 
   private static Fallible rest(String name, Formula formula) {
-    return FAMILY.fallible(
-        name,
-        3,
-        Family.typing(BY_COLUMN),
-        (context, a) -> {
-          Result quotient = quotient(context, a);
-          return context
-              .call(formula, a[0], a[1], quotient.value())
-              .invalidIf(quotient.invalid())
-              .unsureIf(quotient.unsure());
-        });
+    return FAMILY.fallible(name, 3, Family.typing(BY_COLUMN), afterQuotient(formula));
   }
 
-  static Result quotient(Context context, Value[] a) {
+  /** Divides, and then applies a formula to the dividend, the divisor and their quotient. */
+  static Family.Computation afterQuotient(Formula formula) {
+    return (context, a) -> {
+      Result quotient = quotient(context, a);
+      return context
+          .call(formula, a[0], a[1], quotient.value())
+          .invalidIf(quotient.invalid())
+          .unsureIf(quotient.unsure());
+    };
+  }
+
+  private static Result quotient(Context context, Value[] a) {
     if (a[1].op() != Op.SCALAR) {
       return context.call(BY_COLUMN, a);
     }

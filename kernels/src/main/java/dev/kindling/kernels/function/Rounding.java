@@ -52,12 +52,6 @@ public final class Rounding {
         mode + "_quotient",
         3,
         lanes -> Family.typing(adjust).result(List.of(Family.exactly(lanes, 2), LONG, LONG)),
-        (context, a) -> {
-          Result quotient = Division.quotient(context, a);
-          return context
-              .call(adjust, a[0], a[1], quotient.value())
-              .invalidIf(quotient.invalid())
-              .unsureIf(quotient.unsure());
-        });
+        Division.afterQuotient(adjust));
   }
 }
