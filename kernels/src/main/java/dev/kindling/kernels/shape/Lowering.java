@@ -40,7 +40,7 @@ public final class Lowering {
   private Lowering(Shape shape, boolean inline) {
     this.shape = shape;
     this.slotCount = shape.slotCount();
-    Context context = new Tier(inline);
+    Context context = new GraphContext(inline);
     Value selected = graph.bool(true);
     Value flagged = graph.bool(false);
     for (Shape.Gate gate : shape.gates()) {
@@ -97,10 +97,10 @@ public final class Lowering {
     };
   }
 
-  private final class Tier implements Context {
+  private final class GraphContext implements Context {
     private final boolean inline;
 
-    Tier(boolean inline) {
+    GraphContext(boolean inline) {
       this.inline = inline;
     }
 
