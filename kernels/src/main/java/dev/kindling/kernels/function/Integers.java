@@ -93,7 +93,7 @@ public final class Integers {
   }
 
   /** A product fits when its signed upper half only repeats the lower half's sign. */
-  static Result multiply(Value x, Value y) {
+  private static Result multiply(Value x, Value y) {
     Value low = x.mul(y);
     Value high = x.mulHigh(y).sub(x.sign().and(y)).sub(y.sign().and(x));
     return Result.of(low).invalidIf(high.ne(low.sign()));
