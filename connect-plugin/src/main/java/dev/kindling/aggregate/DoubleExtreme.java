@@ -2,6 +2,7 @@ package dev.kindling.aggregate;
 
 import dev.kindling.columns.Values;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.LongUnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 import org.apache.spark.sql.catalyst.util.SQLOrderingUtil;
@@ -11,12 +12,13 @@ import org.apache.spark.sql.types.DataType;
  * {@code min} or {@code max} of floats or doubles. Of two that compare equal, the earlier stays.
  */
 final class DoubleExtreme implements Accumulator {
-  /** Stands for no row yet: a signalling NaN, which no arithmetic gives. */
-  private static final long NONE = 0x7FF0_0000_0000_0DEFL;
 
   private final LongUnaryOperator toWord;
   private final int better;
-  private long[] best = {};
+  private final BitSet hasRow = new BitSet();
+
+  /** NaN until a group has a row. */
+  private double[] best = {};
 
   DoubleExtreme(DataType type, boolean greatest) {
     toWord = Fields.toWord(type);
@@ -27,7 +29,7 @@ final class DoubleExtreme implements Accumulator {
   public void resize(int groups) {
     int known = best.length;
     best = Arrays.copyOf(best, groups);
-    Arrays.fill(best, known, groups, NONE);
+    Arrays.fill(best, known, groups, Double.NaN);
   }
 
   @Override
@@ -36,18 +38,19 @@ final class DoubleExtreme implements Accumulator {
     int[] rows = live.list();
     for (int i = 0; i < live.count; i++) {
       double value = numbers[rows[i]];
-      long bits = best[live.groups[i]];
-      double current = Double.longBitsToDouble(bits);
+      int group = live.groups[i];
+      double current = best[group];
       // The first test settles nearly every row, and fails for a NaN.
       if (!(value * better <= current * better)
-          && (bits == NONE || SQLOrderingUtil.compareDoubles(value, current) * better > 0)) {
-        best[live.groups[i]] = Double.doubleToRawLongBits(value);
+          && (!hasRow.get(group) || SQLOrderingUtil.compareDoubles(value, current) * better > 0)) {
+        best[group] = value;
+        hasRow.set(group);
       }
     }
   }
 
   @Override
   public void write(int group, UnsafeRowWriter row, int field) {
-    row.write(field, toWord.applyAsLong(best[group]));
+    row.write(field, toWord.applyAsLong(Double.doubleToRawLongBits(best[group])));
   }
 }

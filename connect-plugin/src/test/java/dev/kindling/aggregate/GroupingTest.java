@@ -7,15 +7,18 @@ import dev.kindling.support.Scala;
 import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Outcome;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.memory.MemoryConsumer;
 import org.apache.spark.memory.MemoryMode;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.classic.SparkSession;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import scala.Function1;
@@ -89,6 +92,23 @@ class GroupingTest {
       Outcome.of(LocalSpark.session(FUSED), sql)
           .assertSameAs(Outcome.of(LocalSpark.stock(), sql), sql);
     }
+  }
+
+  @Test
+  void aSignallingNanIsTheGreatestDouble(@TempDir Path folder) {
+    String files = folder.resolve("doubles").toString();
+    double nan = Double.longBitsToDouble(0x7FF0_0000_0000_0DEFL);
+    LocalSpark.stock()
+        .createDataset(List.of(nan, 1.0), Encoders.DOUBLE())
+        .coalesce(1)
+        .write()
+        .parquet(files);
+    String sql =
+        "SELECT max(value), min(value) FROM parquet.`" + files + "` GROUP BY isnull(value)";
+    assertThat(partial(sql)).isNotNull();
+    Row extremes = LocalSpark.session(FUSED).sql(sql).first();
+    assertThat(extremes.getDouble(0)).isNaN();
+    assertThat(extremes.getDouble(1)).isOne();
   }
 
   private static long partialRows(String function) {
