@@ -52,8 +52,11 @@ record Split(Scan scan, PartitionedFile file, OpenedParquetFooter opened) {
   ParquetFileReader pages(ReadBuffers buffers) throws IOException {
     ParquetReadOptions.Builder options =
         HadoopReadOptions.builder(scan.hadoop(), file.toPath())
-            .withRange(file.start(), file.start() + file.length())
-            .withAllocator(buffers);
+            .withRange(file.start(), file.start() + file.length());
+    // To verify pages, parquet-java keeps a buffer from one row group to the next.
+    if (!scan.hadoop().getBoolean(ParquetInputFormat.PAGE_VERIFY_CHECKSUM_ENABLED, false)) {
+      options.withAllocator(buffers);
+    }
     predicate().ifPresent(predicate -> options.withRecordFilter(FilterCompat.get(predicate)));
     options.withCodecFactory(new Codecs(HadoopCodecs.newFactory(scan.hadoop(), 0)));
     return new ParquetFileReader(
