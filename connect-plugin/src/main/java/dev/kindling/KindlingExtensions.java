@@ -19,9 +19,10 @@ public final class KindlingExtensions implements Function1<SparkSessionExtension
     extensions.injectColumnar(_ -> KernelRule.beforeTransitions());
     extensions.injectPlannerStrategy(_ -> new LiftMarks());
     StatusFunctions.install(extensions);
+    // Spark runs these three in reverse, so slots are made while a shuffle is still Spark's own.
+    extensions.injectColumnar(_ -> new ShuffleRule());
     extensions.injectColumnar(_ -> new SlotRule());
     extensions.injectColumnar(_ -> new ParquetRule());
-    extensions.injectColumnar(_ -> new ShuffleRule());
     extensions.injectPlannerStrategy(OneJobStrategy::new);
     return BoxedUnit.UNIT;
   }

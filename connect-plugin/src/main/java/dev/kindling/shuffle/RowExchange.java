@@ -15,8 +15,10 @@ import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.execution.metric.SQLShuffleWriteMetricsReporter;
+import org.json4s.JValue;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
+import scala.Tuple2;
 
 /**
  * Spark's exchange in all but its serializer, and equal to it, so adaptive execution and reuse see
@@ -42,6 +44,13 @@ public final class RowExchange extends ShuffleExchangeExec {
   public ShuffleExchangeExec copy(
       Partitioning partitioning, SparkPlan child, ShuffleOrigin origin, Option<Object> size) {
     return new RowExchange(partitioning, child, origin, size);
+  }
+
+  /** Scala cannot find the names of a Java constructor's parameters. */
+  @Override
+  public scala.collection.immutable.List<Tuple2<String, JValue>> jsonFields() {
+    return super.copy(outputPartitioning(), child(), shuffleOrigin(), advisoryPartitionSize())
+        .jsonFields();
   }
 
   @Override

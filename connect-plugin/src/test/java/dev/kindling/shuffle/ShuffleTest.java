@@ -3,6 +3,7 @@ package dev.kindling.shuffle;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kindling.slots.SlotPartitioning;
 import dev.kindling.support.Scala;
 import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Outcome;
@@ -90,10 +91,12 @@ class ShuffleTest {
     Dataset<Row> query = LocalSpark.session(settings).sql(SELF_JOIN);
     Outcome.of(() -> query).assertSameAs(expected, SELF_JOIN);
 
+    assertThat(onlyShuffle(query).toJSON()).contains("\"shuffleOrigin\"");
     assertThat(nodes(query)).filteredOn(ReusedExchangeExec.class::isInstance).hasSize(1);
     ShuffleExchangeExec exchange = onlyShuffle(query);
     ShuffleExchangeExec usual = onlyShuffle(stock);
     assertThat(exchange.shuffleDependency().serializer()).isInstanceOf(RowSerializer.class);
+    assertThat(exchange.outputPartitioning()).isInstanceOf(SlotPartitioning.class);
     assertThat(usual.getClass()).isEqualTo(ShuffleExchangeExec.class);
     for (String metric :
         List.of("dataSize", "numPartitions", "shuffleBytesWritten", "shuffleRecordsWritten")) {
