@@ -2,6 +2,7 @@ package dev.kindling.bench.engines;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.kindling.bench.results.Machine;
 import dev.kindling.cli.Installation;
 import dev.kindling.cli.ServerProcess;
 import dev.kindling.cli.Workloads;
@@ -78,6 +79,16 @@ public final class Fleet implements AutoCloseable {
 
   public SparkEngine kindling() throws IOException, InterruptedException {
     return server(KINDLING, server -> server);
+  }
+
+  /** Whether {@link #avx2} has narrower vectors than the other servers. */
+  public static boolean hasAvx512() {
+    return Machine.preferredVectorBits() > 256
+        && Set.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
+  }
+
+  public SparkEngine avx2() throws IOException, InterruptedException {
+    return server(AVX2, server -> server.jvmFlags("-XX:UseAVX=2"));
   }
 
   /** A kept server: stock if that is its name, and otherwise with Kindling. */

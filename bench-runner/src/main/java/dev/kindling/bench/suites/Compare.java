@@ -11,6 +11,9 @@ final class Compare {
   /** "No slower", allowing for noise. */
   static final double NO_SLOWER = 0.95;
 
+  /** The share of its speed that Kindling must keep with vectors half as wide. */
+  static final double WITH_AVX2 = 0.5;
+
   private Compare() {}
 
   /** Each against the first, with a target for the variant {@code kindling}. */

@@ -8,6 +8,7 @@ import static dev.kindling.cli.Workloads.maxOf;
 import static dev.kindling.cli.Workloads.rowsOut;
 
 import dev.kindling.bench.engines.Engine;
+import dev.kindling.bench.engines.Fleet;
 import dev.kindling.bench.engines.Query;
 import dev.kindling.bench.race.Entrant;
 import dev.kindling.bench.race.Laps;
@@ -57,8 +58,8 @@ final class Throughput implements Suite {
         sample is the time from sending a query to having its last row, divided by the rows in the \
         table, so it includes planning. Answers must agree. Rows out go to the noop format, and \
         their first 25,000 are compared. Ladder 100 is timed on the smaller table, because stock \
-        Spark would take minutes. Where the JVM prefers 512-bit vectors, a second Kindling server \
-        runs with -XX:UseAVX=2.""";
+        Spark would take minutes. Where the JVM prefers 512-bit vectors, ladder 16 and chains also \
+        run on two new Kindling servers, one of them with -XX:UseAVX=2.""";
   }
 
   @Override
@@ -76,6 +77,10 @@ final class Throughput implements Suite {
     race(bench, named("eight functions"), rows, max(Queries.EIGHT_FUNCTIONS), 8.0, kernels);
     race(bench, out("ladder 16"), rows, every(Workloads.ladder(16)), 3.0, kernels);
     race(bench, out("i + 1"), rows, every(List.of("i + 1")), NO_SLOWER, Set.of());
+    if (Fleet.hasAvx512()) {
+      withAvx2(bench, "ladder 16", max(Workloads.ladder(16)), rows);
+      withAvx2(bench, "chains", max(Workloads.chains()), rows);
+    }
   }
 
   private static void race(
@@ -85,7 +90,7 @@ final class Throughput implements Suite {
         kind.with("rows", rows),
         of -> {
           List<Entrant> entrants = new ArrayList<>();
-          for (Engine engine : Lineup.of(bench, traits.contains(Trait.HEADLINE))) {
+          for (Engine engine : engines(bench, traits.contains(Trait.HEADLINE))) {
             Entrant entrant = Entrant.of(withDays(bench, engine), query).rehearsing(fewer(query));
             boolean mustAccelerate =
                 traits.contains(Trait.ON_KERNELS) && engine.name().startsWith(KINDLING);
@@ -93,7 +98,36 @@ final class Throughput implements Suite {
           }
           Stream<Measurement> times =
               Race.run(entrants, pace(bench)).stream().map(it -> it.perRow(of, rows));
-          return Lineup.compare(times, target);
+          return Compare.toFirst(times, target);
+        });
+  }
+
+  private static List<Engine> engines(Bench bench, boolean headline) throws Exception {
+    Fleet fleet = bench.fleet();
+    return headline && bench.options().peers()
+        ? List.of(fleet.stock(), fleet.kindling(), fleet.comet(), fleet.duckDb())
+        : List.of(fleet.stock(), fleet.kindling());
+  }
+
+  /** On two servers of one age: the usual one has run more, so even its planning is faster. */
+  private static void withAvx2(Bench bench, String name, Query query, long rows)
+      throws InterruptedException {
+    bench.measure(
+        named("with AVX2").with("query", name).with("rows", rows),
+        of -> {
+          Fleet fleet = bench.fleet();
+          List<Entrant> twins =
+              Stream.of(fleet.server("kindling, AVX-512", usual -> usual), fleet.avx2())
+                  .map(
+                      it ->
+                          Entrant.of(withDays(bench, it), query)
+                              .rehearsing(fewer(query))
+                              .onKernels())
+                  .toList();
+          return Compare.toFirst(
+              Race.run(twins, pace(bench)).stream().map(it -> it.perRow(of, rows)),
+              Fleet.AVX2,
+              Compare.WITH_AVX2);
         });
   }
 

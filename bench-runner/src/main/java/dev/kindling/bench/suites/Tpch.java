@@ -81,12 +81,11 @@ final class Tpch implements Suite {
     for (TpchTable<?> table : TpchTable.getTables()) {
       if (query.reads(table.getTableName())) {
         Path parquet = Dataset.tpch(table, scale).parquet(bench);
-        Lineup.of(bench, true).forEach(engine -> engine.view(table.getTableName(), parquet));
+        engines(bench).forEach(engine -> engine.view(table.getTableName(), parquet));
       }
     }
-    return Lineup.compare(
-        race(bench, Lineup.of(bench, true), query, query, 1).stream().map(it -> it.in(of)),
-        NO_SLOWER);
+    return compare(
+        race(bench, engines(bench), query, query, 1).stream().map(it -> it.in(of)), NO_SLOWER);
   }
 
   private static void sum(Bench bench, String scale) {
@@ -100,7 +99,7 @@ final class Tpch implements Suite {
                       Measurement::variant,
                       LinkedHashMap::new,
                       summingDouble(Measurement::median)));
-      bench.derive(Lineup.compare(totals(of, sums, sums.keySet().stream()), 1.5));
+      bench.derive(compare(totals(of, sums, sums.keySet().stream()), 1.5));
       if (sums.containsKey(Fleet.AVX2)) {
         Case narrow = of.as("the 22, summed, with AVX2", MILLIS);
         Stream<String> pair = Stream.of(Fleet.STOCK, Fleet.AVX2);
@@ -127,14 +126,9 @@ final class Tpch implements Suite {
           Dataset fewer = Dataset.tpch(TpchTable.LINE_ITEM, bench.options().scaleOr(SMALL));
           Query query = over(bench, name, lineitem, source);
           List<Laps> laps =
-              race(
-                  bench,
-                  Lineup.of(bench, true),
-                  query,
-                  over(bench, name, fewer, source),
-                  SCAN_WARM_UPS);
+              race(bench, engines(bench), query, over(bench, name, fewer, source), SCAN_WARM_UPS);
           List<Measurement> all =
-              new ArrayList<>(Lineup.compare(laps.stream().map(it -> it.in(of)), target));
+              new ArrayList<>(compare(laps.stream().map(it -> it.in(of)), target));
           if (bench.options().peers()) {
             Fleet fleet = bench.fleet();
             if (!fleet.comet().explain(query).contains("Comet")) {
@@ -176,7 +170,7 @@ final class Tpch implements Suite {
     String table = source.equals(CACHED) ? files + "_cached" : files;
     Query query = Queries.tpc("tpch", name).reading(table, "lineitem");
     Path parquet = lineitem.parquet(bench);
-    for (Engine engine : Lineup.of(bench, true)) {
+    for (Engine engine : engines(bench)) {
       engine.view(files, parquet);
       if (source.equals(CACHED)) {
         engine.cache(table, "SELECT * FROM " + files);
@@ -194,5 +188,28 @@ final class Tpch implements Suite {
     return Race.run(
         engines.stream().map(engine -> Entrant.of(engine, query).rehearsing(rehearsal)).toList(),
         bench.options().steady(warmUps, Duration.ofSeconds(4)));
+  }
+
+  /** Each against stock, with a target for Kindling; but AVX2 against Kindling. */
+  private static List<Measurement> compare(Stream<Measurement> variants, double target) {
+    return Compare.toFirst(variants, target).stream()
+        .map(
+            it ->
+                it.variant().equals(Fleet.AVX2)
+                    ? it.against(KINDLING).atLeast(Compare.WITH_AVX2)
+                    : it)
+        .toList();
+  }
+
+  private static List<Engine> engines(Bench bench) throws Exception {
+    Fleet fleet = bench.fleet();
+    List<Engine> engines = new ArrayList<>(List.of(fleet.stock(), fleet.kindling()));
+    if (Fleet.hasAvx512()) {
+      engines.add(fleet.avx2());
+    }
+    if (bench.options().peers()) {
+      engines.addAll(List.of(fleet.comet(), fleet.duckDb()));
+    }
+    return engines;
   }
 }
