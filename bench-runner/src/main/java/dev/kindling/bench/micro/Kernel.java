@@ -72,8 +72,9 @@ final class Kernel implements ToIntFunction<int[]> {
     }
     int count = start;
     for (int word = 0; word < selected.length; word++) {
-      for (long left = selected[word]; left != 0; left &= left - 1) {
-        out[count++] = values[word * Long.SIZE + Long.numberOfTrailingZeros(left)];
+      long left = selected[word];
+      for (int end = count + Long.bitCount(left); count < end; count++, left &= left - 1) {
+        out[count] = values[Bits.lowest(word, left)];
       }
     }
     return count;

@@ -37,8 +37,10 @@ public final class Bits {
   public static int list(long[] bits, int[] rows) {
     int count = 0;
     for (int word = 0; word < bits.length; word++) {
-      for (long left = bits[word]; left != 0; left &= left - 1) {
-        rows[count++] = lowest(word, left);
+      long left = bits[word];
+      // With a count to run to, C2 unrolls the loop.
+      for (int end = count + Long.bitCount(left); count < end; count++, left &= left - 1) {
+        rows[count] = lowest(word, left);
       }
     }
     return count;
