@@ -3,7 +3,7 @@ package dev.kindling.exec;
 import dev.kindling.columns.Values;
 import dev.kindling.kernels.data.Bits;
 import dev.kindling.kernels.data.Block;
-import dev.kindling.slots.Slots;
+import dev.kindling.rowpath.slots.Slots;
 import dev.kindling.support.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;

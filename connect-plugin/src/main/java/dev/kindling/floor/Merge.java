@@ -1,6 +1,6 @@
 package dev.kindling.floor;
 
-import dev.kindling.slots.Slots;
+import dev.kindling.rowpath.slots.Slots;
 import dev.kindling.support.Scala;
 import java.util.ArrayList;
 import java.util.List;

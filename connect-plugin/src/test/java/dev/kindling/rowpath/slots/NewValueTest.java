@@ -1,4 +1,4 @@
-package dev.kindling.slots;
+package dev.kindling.rowpath.slots;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -57,7 +57,8 @@ class NewValueTest {
         "SELECT g, max(substr(text, #)), size(collect_list(i + #)) FROM t GROUP BY g",
         "SELECT g + #, z, sum(i) FROM t GROUP BY ROLLUP(g + #, z)",
         "SELECT /*+ BROADCAST(b) */ a.i FROM t a JOIN t b ON a.i + # = b.i - # AND a.l + b.l > #",
-        "SELECT /*+ SHUFFLE_HASH(b) */ a.i FROM t a FULL JOIN t b ON a.i + # = b.i AND a.l > b.g + #",
+        "SELECT /*+ SHUFFLE_HASH(b) */ a.i FROM t a FULL JOIN t b ON a.i + # = b.i AND a.l > b.g +"
+            + " #",
         "SELECT a.i FROM t a LEFT JOIN t b ON a.i + # < b.g",
         "SELECT i FROM t ORDER BY i % #, l + #",
         "SELECT i + # FROM t ORDER BY i % #, l LIMIT #",

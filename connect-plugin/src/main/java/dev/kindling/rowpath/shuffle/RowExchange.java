@@ -1,4 +1,4 @@
-package dev.kindling.shuffle;
+package dev.kindling.rowpath.shuffle;
 
 import dev.kindling.support.Scala;
 import java.util.List;

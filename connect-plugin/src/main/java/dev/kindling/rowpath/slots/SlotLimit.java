@@ -1,4 +1,4 @@
-package dev.kindling.slots;
+package dev.kindling.rowpath.slots;
 
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -39,7 +39,7 @@ public final class SlotLimit extends StandInExec {
   @Override
   public String doProduce(CodegenContext ctx) {
     int limit = ((BaseLimitExec) original).limit(); // It includes the offset, and is -1 for none.
-    wanted = Fields.of(ctx, "long", limit < 0 ? Long.MAX_VALUE : limit - offset());
+    wanted = GeneratedFields.of(ctx, "long", limit < 0 ? Long.MAX_VALUE : limit - offset());
     return child().produce(ctx, this);
   }
 
@@ -60,7 +60,7 @@ public final class SlotLimit extends StandInExec {
       %3$s
     }
     """
-        .formatted(Fields.of(ctx, "int", offset()), wanted, consume(ctx, input, null));
+        .formatted(GeneratedFields.of(ctx, "int", offset()), wanted, consume(ctx, input, null));
   }
 
   @Override

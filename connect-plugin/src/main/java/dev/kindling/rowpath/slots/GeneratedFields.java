@@ -1,11 +1,11 @@
-package dev.kindling.slots;
+package dev.kindling.rowpath.slots;
 
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 
 /** Declares fields of a generated class. Each method returns the field's name. */
-final class Fields {
-  private Fields() {}
+final class GeneratedFields {
+  private GeneratedFields() {}
 
   /** A primitive field, set once from the class's references. */
   static String of(CodegenContext ctx, String javaType, Object value) {

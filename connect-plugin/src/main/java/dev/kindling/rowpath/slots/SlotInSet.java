@@ -1,4 +1,4 @@
-package dev.kindling.slots;
+package dev.kindling.rowpath.slots;
 
 import dev.kindling.support.Scala;
 import java.util.Objects;
@@ -39,7 +39,7 @@ public final class SlotInSet extends StandIn {
             .filter(Objects::nonNull)
             .mapToInt(member -> ((Number) member).intValue())
             .toArray();
-    String set = Fields.of(ctx, new IntSet(members));
+    String set = GeneratedFields.of(ctx, new IntSet(members));
     String probe = "%s = %s.contains(%s);".formatted(ev.value(), set, input);
     return list.contains(null) ? "%s %s = !%s;".formatted(probe, ev.isNull(), ev.value()) : probe;
   }

@@ -1,4 +1,4 @@
-package dev.kindling.shuffle;
+package dev.kindling.rowpath.shuffle;
 
 import java.io.EOFException;
 import java.io.IOException;

@@ -1,9 +1,9 @@
-package dev.kindling.shuffle;
+package dev.kindling.rowpath.shuffle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.kindling.slots.SlotPartitioning;
+import dev.kindling.rowpath.slots.SlotPartitioning;
 import dev.kindling.support.Scala;
 import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Outcome;
@@ -42,7 +42,8 @@ class ShuffleTest {
   private static final String SELF_JOIN =
       """
       WITH t AS (SELECT id % 3000 AS k, repeat('x', id % 50) AS s FROM range(0, 6000, 1, 2))
-      SELECT /*+ MERGE(a) */ a.k, a.s, b.s FROM t a JOIN t b ON a.k = b.k""";
+      SELECT /*+ MERGE(a) */ a.k, a.s, b.s FROM t a JOIN t b ON a.k = b.k\
+      """;
 
   private final SQLMetric dataSize = new SQLMetric("size", 0);
   private final Serializer own = new RowSerializer(1, dataSize);

@@ -1,16 +1,12 @@
-package dev.kindling.slots;
+package dev.kindling.rowpath.slots;
 
 import dev.kindling.support.Catalyst;
-import dev.kindling.support.Mode;
 import dev.kindling.support.Scala;
-import dev.kindling.support.Settings;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
@@ -34,17 +30,14 @@ import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
  * Puts the constants of Spark's operators in slots. It is the last rule before code generation, so
  * folding, pushdown, pruning and Kindling's own operators are all decided from plain literals.
  */
-public final class SlotRule extends ColumnarRule {
+public final class SlotRule {
   private static final String SPARK = SparkPlan.class.getPackageName();
 
-  @Override
-  public Rule<SparkPlan> postColumnarTransitions() {
-    return new Rule<>() {
-      @Override
-      public SparkPlan apply(SparkPlan plan) {
-        return Settings.mode(conf()) == Mode.OFF ? plan : rewrite(plan, true);
-      }
-    };
+  private SlotRule() {}
+
+  /** Call it after the transitions are in, and before the shuffles get Kindling's serializer. */
+  public static SparkPlan rewrite(SparkPlan plan) {
+    return rewrite(plan, true);
   }
 
   /** Only Spark's operators get a stand-in as a child: others may count on a child's class. */

@@ -1,5 +1,5 @@
 /** Writes and reads the rows of Spark's shuffles, in Spark's format, with less work for each. */
 @NullMarked
-package dev.kindling.shuffle;
+package dev.kindling.rowpath.shuffle;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package dev.kindling.shuffle;
+package dev.kindling.rowpath.shuffle;
 
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,4 +1,4 @@
-package dev.kindling.slots;
+package dev.kindling.rowpath.slots;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

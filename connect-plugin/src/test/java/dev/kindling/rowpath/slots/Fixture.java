@@ -1,4 +1,4 @@
-package dev.kindling.slots;
+package dev.kindling.rowpath.slots;
 
 import dev.kindling.testing.LocalSpark;
 import org.apache.spark.metrics.source.CodegenMetrics;

@@ -1,4 +1,4 @@
-package dev.kindling.slots;
+package dev.kindling.rowpath.slots;
 
 import dev.kindling.support.Scala;
 import java.util.List;
@@ -54,7 +54,7 @@ public final class Slot extends StandIn {
     if (!CodeGenerator.isPrimitiveType(dataType())) {
       return original.doGenCode(ctx, ev);
     }
-    String field = Fields.of(ctx, CodeGenerator.javaType(dataType()), value());
+    String field = GeneratedFields.of(ctx, CodeGenerator.javaType(dataType()), value());
     return ExprCode.forNonNullValue(JavaCode.global(field, dataType()));
   }
 

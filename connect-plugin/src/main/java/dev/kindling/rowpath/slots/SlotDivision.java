@@ -1,4 +1,4 @@
-package dev.kindling.slots;
+package dev.kindling.rowpath.slots;
 
 import java.math.BigInteger;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
@@ -49,11 +49,11 @@ public final class SlotDivision extends StandIn {
     long divisor = divisor(original);
     String quotient = quotientByMagnitude(ctx, input, divisor);
     if (original instanceof IntegralDivide) {
-      String sign = Fields.of(ctx, "long", divisor >> 63);
+      String sign = GeneratedFields.of(ctx, "long", divisor >> 63);
       return "%1$s = (%2$s ^ %3$s) - %3$s;".formatted(ev.value(), quotient, sign);
     }
     String type = CodeGenerator.javaType(dataType());
-    String magnitude = Fields.of(ctx, "long", divisor < 0 ? -divisor : divisor);
+    String magnitude = GeneratedFields.of(ctx, "long", divisor < 0 ? -divisor : divisor);
     String rest =
         "%s = (%s) (%s - %s * %s);".formatted(ev.value(), type, input, quotient, magnitude);
     if (original instanceof Remainder) {
@@ -80,7 +80,7 @@ public final class SlotDivision extends StandIn {
     return "(((java.lang.Math.multiplyHigh(%2$s, %1$s) + %1$s) >> %3$s) - (%1$s >> 63))"
         .formatted(
             "((long) " + n + ")",
-            Fields.of(ctx, "long", multiplier),
-            Fields.of(ctx, "int", bits - 1));
+            GeneratedFields.of(ctx, "long", multiplier),
+            GeneratedFields.of(ctx, "int", bits - 1));
   }
 }

@@ -1,4 +1,4 @@
-package dev.kindling.slots;
+package dev.kindling.rowpath.slots;
 
 import dev.kindling.support.Catalyst;
 import dev.kindling.support.Scala;

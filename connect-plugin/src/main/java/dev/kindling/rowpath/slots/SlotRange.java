@@ -1,4 +1,4 @@
-package dev.kindling.slots;
+package dev.kindling.rowpath.slots;
 
 import dev.kindling.support.Scala;
 import java.io.Serializable;
@@ -57,13 +57,13 @@ public final class SlotRange extends StandInExec {
     RangeExec range = (RangeExec) original;
     long step = range.step();
     String slices =
-        Fields.of(
+        GeneratedFields.of(
             ctx, new Slices(range.start(), step, range.numElements().toLong(), range.numSlices()));
     String rowsOut = metricTerm(ctx, "numOutputRows");
-    String task = Fields.declare(ctx, "TaskContext", "task", "TaskContext.get()");
-    String next = Fields.declare(ctx, "long", "next", "0L");
-    String unbatched = Fields.declare(ctx, "long", "unbatched", "-1L");
-    String batch = Fields.declare(ctx, "int", "batch", "0");
+    String task = GeneratedFields.declare(ctx, "TaskContext", "task", "TaskContext.get()");
+    String next = GeneratedFields.declare(ctx, "long", "next", "0L");
+    String unbatched = GeneratedFields.declare(ctx, "long", "unbatched", "-1L");
+    String batch = GeneratedFields.declare(ctx, "int", "batch", "0");
     String rows = ctx.freshName("rows");
     String done = ctx.freshName("done");
     String first = ctx.freshName("first");
