@@ -1,5 +1,8 @@
 package dev.kindling.kernels.data;
 
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** Bitmaps of rows in {@code long} words. */
 public final class Bits {
   private Bits() {}
@@ -22,6 +25,33 @@ public final class Bits {
     for (int word = 0; word < bits.length; word++) {
       int left = rows - word * Long.SIZE;
       bits[word] = left >= Long.SIZE ? -1L : left <= 0 ? 0 : (1L << left) - 1;
+    }
+  }
+
+  /** Whether the first {@code rows} bits are all set. */
+  public static boolean allSet(long[] bits, int rows) {
+    long missing = (rows & 63) == 0 ? 0 : ~bits[rows >>> 6] << -rows;
+    for (int word = 0; word < rows >>> 6; word++) {
+      missing |= ~bits[word];
+    }
+    return missing == 0;
+  }
+
+  /**
+   * Copies a run of bits to the start of {@code into}. Null stands for a bitmap with all bits set.
+   * The bits after the run may get any value.
+   */
+  public static void copy(long @Nullable [] bits, int from, int rows, long[] into) {
+    int first = from >>> 6;
+    if (bits == null) {
+      Arrays.fill(into, 0, words(rows), -1L);
+    } else if ((from & 63) == 0) {
+      System.arraycopy(bits, first, into, 0, words(rows));
+    } else {
+      for (int word = 0; word < words(rows); word++) {
+        long next = first + word + 1 < bits.length ? bits[first + word + 1] : 0;
+        into[word] = bits[first + word] >>> from | next << -from;
+      }
     }
   }
 
