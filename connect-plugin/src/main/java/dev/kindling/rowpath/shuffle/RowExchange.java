@@ -1,5 +1,6 @@
 package dev.kindling.rowpath.shuffle;
 
+import dev.kindling.rowpath.slots.Slots;
 import dev.kindling.support.Scala;
 import java.util.List;
 import java.util.Set;
@@ -21,8 +22,9 @@ import scala.Option;
 import scala.Tuple2;
 
 /**
- * Spark's exchange in all but its serializer, and equal to it, so adaptive execution and reuse see
- * no difference. It is public because Catalyst copies a node through a public constructor.
+ * Spark's exchange in all but its serializer and the slots in its keys' code, and equal to it, so
+ * adaptive execution and reuse see no difference. It is public because Catalyst copies a node
+ * through a public constructor.
  */
 public final class RowExchange extends ShuffleExchangeExec {
   private static final long serialVersionUID = 1;
@@ -68,7 +70,7 @@ public final class RowExchange extends ShuffleExchangeExec {
         prepareShuffleDependency(
             inputRDD(),
             child().output(),
-            outputPartitioning(),
+            Slots.inKeys(outputPartitioning()),
             new RowSerializer(child().output().size(), longMetric("dataSize")),
             Scala.map(
                 WRITE_METRICS.stream().collect(Collectors.toMap(name -> name, this::longMetric))));

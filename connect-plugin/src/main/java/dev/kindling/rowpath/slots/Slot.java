@@ -8,9 +8,13 @@ import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.expressions.codegen.JavaCode;
+import org.apache.spark.sql.catalyst.rules.RuleId;
+import org.apache.spark.sql.catalyst.trees.TreePatternBits;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
+import scala.Function1;
+import scala.PartialFunction;
 import scala.collection.immutable.Seq;
 
 /** A literal that generated code reads from a field. */
@@ -61,6 +65,19 @@ public final class Slot extends StandIn {
   @Override
   public Expression canonicalized() {
     return form == Form.LITERAL ? original : this;
+  }
+
+  /**
+   * A rewrite from the leaves up finds the literal. Spark makes a plan's canonical form that way,
+   * so it is the one without slots, and the same exchanges and subqueries are reused. Binding an
+   * expression for code generation goes from the root down, and keeps the slot.
+   */
+  @Override
+  public Expression transformUpWithPruning(
+      Function1<TreePatternBits, Object> wanted,
+      RuleId id,
+      PartialFunction<Expression, Expression> rule) {
+    return (Boolean) wanted.apply(this) ? original.transformUpWithPruning(wanted, id, rule) : this;
   }
 
   @Override

@@ -3,10 +3,6 @@ package dev.kindling.rowpath.slots;
 import dev.kindling.support.Catalyst;
 import dev.kindling.support.Scala;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
-import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
@@ -19,7 +15,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.HashedRelationBroadcastMode;
 import org.apache.spark.sql.execution.python.EvalPythonExec;
@@ -29,13 +24,17 @@ import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 /**
  * Puts the constants of Spark's operators in slots. It is the last rule before code generation, so
  * folding, pushdown, pruning and Kindling's own operators are all decided from plain literals.
+ *
+ * <p>Adaptive execution plans the rest of a query over its finished stages, so an exchange never
+ * holds a slot: it makes them when it runs. Any other operator takes slots only if its columns,
+ * partitioning and ordering stay as they were.
  */
 public final class SlotRule {
   private static final String SPARK = SparkPlan.class.getPackageName();
 
   private SlotRule() {}
 
-  /** Call it after the transitions are in, and before the shuffles get Kindling's serializer. */
+  /** Call it after the transitions are in. */
   public static SparkPlan rewrite(SparkPlan plan) {
     return rewrite(plan, true);
   }
@@ -54,46 +53,46 @@ public final class SlotRule {
   private static SparkPlan withSlots(SparkPlan plan, boolean underSpark) {
     return switch (plan) {
       case FilterExec _, ProjectExec _, BaseAggregateExec _, WindowExecBase _, EvalPythonExec _ ->
-          plan.mapExpressions(
-              isArrangedByConstant(plan.children().head()) ? Slots::inKey : Slots::in);
+          inExpressions(plan, Slot.Form.SLOT, Slot.Form.LITERAL);
       case BaseJoinExec _,
           SortExec _,
           TakeOrderedAndProjectExec _,
           WindowGroupLimitExec _,
           ExpandExec _,
           GenerateExec _ ->
-          plan.mapExpressions(Slots::inKey);
-      case ShuffleExchangeExec e ->
-          new ShuffleExchangeExec(
-              withSlots(e.outputPartitioning()),
-              e.child(),
-              e.shuffleOrigin(),
-              e.advisoryPartitionSize());
-      case BroadcastExchangeExec e when e.mode() instanceof HashedRelationBroadcastMode mode -> {
-        List<Expression> keys = Scala.list(mode.key()).stream().map(Slots::inKey).toList();
-        yield new BroadcastExchangeExec(
-            new HashedRelationBroadcastMode(Scala.seq(keys), mode.isNullAware()), e.child());
-      }
+          inExpressions(plan, Slot.Form.LITERAL);
+      case BroadcastExchangeExec e when e.mode() instanceof HashedRelationBroadcastMode mode ->
+          new BroadcastExchangeExec(
+              new SlotBroadcastMode(mode.key(), mode.isNullAware()), e.child());
       case LocalLimitExec _, GlobalLimitExec _ when underSpark -> new SlotLimit(plan);
       case RangeExec range when underSpark && SlotRange.suits(range) -> new SlotRange(range);
       default -> plan;
     };
   }
 
-  private static Partitioning withSlots(Partitioning partitioning) {
-    return switch (partitioning) {
-      case HashPartitioning hash -> new SlotPartitioning(hash.expressions(), hash.numPartitions());
-      case RangePartitioning range -> (Partitioning) range.mapChildren(Slots::inKey);
-      default -> partitioning;
-    };
+  /** The operator with slots of the first form that no other operator can notice, or with none. */
+  @SuppressWarnings("ReferenceEquality") // Catalyst returns the same node if nothing changed.
+  private static SparkPlan inExpressions(SparkPlan plan, Slot.Form... forms) {
+    for (Slot.Form form : forms) {
+      SparkPlan slotted = plan.mapExpressions(expression -> Slots.in(expression, form));
+      if (slotted == plan || promisesTheSame(slotted, plan)) {
+        return slotted;
+      }
+    }
+    return plan;
   }
 
   /**
-   * Above {@code i + 1} as a partitioning or an ordering, {@code i + 1 AS k} must still match it.
+   * Spark compares partitionings with {@code equals}, even while a query runs (a union does), and
+   * orderings by their canonical forms.
    */
-  private static boolean isArrangedByConstant(SparkPlan plan) {
-    return (plan.outputPartitioning() instanceof Expression keys
-            && keys.exists(Expression::foldable))
-        || plan.outputOrdering().exists(order -> order.exists(Expression::foldable));
+  private static boolean promisesTheSame(SparkPlan slotted, SparkPlan plan) {
+    return slotted.output().equals(plan.output())
+        && slotted.outputPartitioning().equals(plan.outputPartitioning())
+        && slotted
+            .outputOrdering()
+            .corresponds(
+                plan.outputOrdering(),
+                (ours, sparks) -> ours.canonicalized().equals(sparks.canonicalized()));
   }
 }

@@ -11,7 +11,12 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.OffsetWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.RowFrame$;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
+import org.apache.spark.sql.catalyst.expressions.WindowFrame;
+import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.execution.ScalarSubquery;
 
 /** Puts an expression's constants in slots. */
@@ -27,15 +32,22 @@ public final class Slots {
     return in(expression, Slot.Form.SLOT);
   }
 
-  /** Like {@link #in}, for an expression that must keep its canonical form. */
-  static Expression inKey(Expression expression) {
-    return in(expression, Slot.Form.LITERAL);
+  /**
+   * The same partitioning, for a shuffle to compute its partition ids with. No plan may hold it.
+   */
+  public static Partitioning inKeys(Partitioning partitioning) {
+    return switch (partitioning) {
+      case HashPartitioning hash -> new SlotPartitioning(hash.expressions(), hash.numPartitions());
+      case RangePartitioning range -> (Partitioning) range.mapChildren(Slots::in);
+      default -> partitioning;
+    };
   }
 
-  private static Expression in(Expression expression, Slot.Form form) {
+  static Expression in(Expression expression, Slot.Form form) {
     return switch (expression) {
       case Literal literal when Slot.suits(literal) -> new Slot(literal, form);
       case ScalarSubquery _ -> standIn(expression);
+      case OriginHolder _ -> inChildren(expression, form);
       // Others' expressions, such as Hive's functions, may look for literals among their children.
       case Expression other when !Catalyst.owns(other) -> expression;
       // A window looks for a literal in these two places, and generates no code from it.
@@ -43,8 +55,38 @@ public final class Slots {
       case OffsetWindowFunction _ -> allButSecondChild(expression, form);
       // A copy would rename its buffers.
       case AggregateExpression aggregate when Catalyst.onlyMerges(aggregate) -> expression;
-      default -> standIn(expression.mapChildren(child -> in(child, form)));
+      default -> standIn(inChildren(expression, form));
     };
+  }
+
+  /**
+   * Some nodes find their type or nullability by looking for a literal: {@code CASE} is not null if
+   * it has a {@code WHEN true}. A child that is looked at so keeps its literals.
+   */
+  private static Expression inChildren(Expression node, Slot.Form form) {
+    List<Expression> plain = List.copyOf(Scala.list(node.children()));
+    List<Expression> slotted = plain.stream().map(child -> in(child, form)).toList();
+    Expression all = node.withNewChildren(Scala.seq(slotted));
+    if (isTypedAlike(all, node)) {
+      return all;
+    }
+    List<Expression> children = new ArrayList<>(plain);
+    for (int i = 0; i < children.size(); i++) {
+      children.set(i, slotted.get(i));
+      if (!isTypedAlike(node.withNewChildren(Scala.seq(children)), node)) {
+        children.set(i, plain.get(i));
+      }
+    }
+    return node.withNewChildren(Scala.seq(children));
+  }
+
+  /** The parts of a window's definition have no value, and throw when asked for their type. */
+  @SuppressWarnings("ReferenceEquality") // Catalyst returns the same node if nothing changed.
+  private static boolean isTypedAlike(Expression copy, Expression node) {
+    return copy == node
+        || node instanceof WindowSpecDefinition
+        || node instanceof WindowFrame
+        || (copy.nullable() == node.nullable() && copy.dataType().equals(node.dataType()));
   }
 
   /**

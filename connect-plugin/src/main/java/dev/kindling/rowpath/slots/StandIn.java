@@ -23,7 +23,7 @@ import scala.collection.immutable.Seq;
  * extend Catalyst's leaf, unary or binary nodes. Subclasses are public for Catalyst's reflection.
  */
 abstract sealed class StandIn extends Expression implements Serializable
-    permits Slot, SlotDivision, SlotInSet, SlotSubquery {
+    permits OriginHolder, Slot, SlotDivision, SlotInSet, SlotSubquery {
   private static final long serialVersionUID = 1;
 
   final Expression original;

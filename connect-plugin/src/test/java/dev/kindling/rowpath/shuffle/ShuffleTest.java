@@ -3,7 +3,6 @@ package dev.kindling.rowpath.shuffle;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.kindling.rowpath.slots.SlotPartitioning;
 import dev.kindling.support.Scala;
 import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Outcome;
@@ -97,7 +96,6 @@ class ShuffleTest {
     ShuffleExchangeExec exchange = onlyShuffle(query);
     ShuffleExchangeExec usual = onlyShuffle(stock);
     assertThat(exchange.shuffleDependency().serializer()).isInstanceOf(RowSerializer.class);
-    assertThat(exchange.outputPartitioning()).isInstanceOf(SlotPartitioning.class);
     assertThat(usual.getClass()).isEqualTo(ShuffleExchangeExec.class);
     for (String metric :
         List.of("dataSize", "numPartitions", "shuffleBytesWritten", "shuffleRecordsWritten")) {
