@@ -1,5 +1,6 @@
 package dev.kindling.strings;
 
+import dev.kindling.support.Utf8;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,7 +19,7 @@ public record Text(int column, List<Edit> edits) implements Leaf {
   public record Slice(int position, int length) implements Edit {
     @Override
     public UTF8String apply(UTF8String value) {
-      return value.substringSQL(position, length);
+      return Utf8.padded(value).substringSQL(position, length);
     }
   }
 
