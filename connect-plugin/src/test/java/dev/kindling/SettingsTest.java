@@ -12,6 +12,8 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.internal.config.ConfigEntry;
 import org.apache.spark.sql.internal.SQLConf;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SettingsTest {
   @Test
@@ -25,7 +27,21 @@ class SettingsTest {
     SparkConf conf = new SparkConf(false).set(Settings.MODE, "off").set(Settings.SHAPES_DIR, "/x");
     assertThat(Settings.unknownKeys(conf)).isEmpty();
     assertThat(Settings.unknownKeys(conf.set("spark.kindling.mdoe", "off")).orElseThrow())
-        .contains("ignores [spark.kindling.mdoe]", Settings.MODE);
+        .contains("spark.kindling.mdoe is not a setting", Settings.MODE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "spark.kindling.enabled, set spark.kindling.mode to auto or off",
+    "spark.kindling.mod, Did you mean spark.kindling.mode?",
+    "spark.Kindling.Tier, Did you mean spark.kindling.tier?",
+    "spark.kindling.threads, 'spark.kindling.mode, spark.kindling.shapes.dir, spark.kindling.tier'"
+  })
+  void explainWarnsOfASessionsUnknownKey(String key, String advice) {
+    String explain = "EXPLAIN SELECT id + 1 FROM range(3)";
+    assertThat(LocalSpark.session(key + "=false").sql(explain).head().getString(0))
+        .contains("warning: " + key + " is not a setting", advice);
+    assertThat(LocalSpark.session().sql(explain).head().getString(0)).doesNotContain("warning");
   }
 
   @Test

@@ -16,6 +16,11 @@ public final class Explanation implements ExtendedExplainGenerator {
 
   @Override
   public String generateExtendedInfo(SparkPlan plan) {
+    return Settings.unknownKeys(plan.conf()).map(text -> "warning: " + text + "\n").orElse("")
+        + operators(plan);
+  }
+
+  private static String operators(SparkPlan plan) {
     List<String> lines = PlanReport.of(plan).stream().map(PlanReport.Entry::line).toList();
     if (lines.isEmpty()) {
       return Settings.mode(plan.conf()) == Mode.OFF ? "off\n" : "nothing to compute\n";

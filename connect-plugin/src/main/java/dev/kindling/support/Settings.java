@@ -4,12 +4,14 @@ import dev.kindling.kernels.Tier;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.internal.config.ConfigEntry;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.SQLConf$;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Kindling's settings. Registered with Spark, so that it refuses a bad value when it is set. */
@@ -23,21 +25,30 @@ public final class Settings {
   private static final ConfigEntry<String> MODE_ENTRY =
       choice(
           MODE,
-          "`auto`: kernels run where they gain. `off`: Spark's own plans and code, though cached tables keep Kindling's format. `require`: a query fails, naming the reasons, if a projection, a filter or a scan-side aggregate is declined.",
+          "`auto`: kernels run where they gain. `off`: Spark's own plans and code, though cached"
+              + " tables keep Kindling's format. `require`: a query fails, naming the reasons, if a"
+              + " projection, a filter or a scan-side aggregate is declined.",
           List.of(AUTO, "off", "require"));
   private static final ConfigEntry<String> TIER_ENTRY =
       choice(
           TIER,
-          "`auto`: each block takes the best warm tier. `spark`, `primitives` or `fused` pins a tier, warm or not, for tests and benchmarks.",
+          "`auto`: each block takes the best warm tier. `spark`, `primitives` or `fused` pins a"
+              + " tier, warm or not, for tests and benchmarks.",
           List.of(AUTO, "spark", "primitives", "fused"));
 
   static {
     SQLConf.buildStaticConf(SHAPES_DIR)
         .doc(
-            "The folder, on each executor, in which hot shapes are remembered across restarts. Unset, none are; `./kindling serve` sets it.")
+            "The folder, on each executor, in which hot shapes are remembered across restarts."
+                + " Unset, none are; `./kindling serve` sets it.")
         .stringConf()
         .createWithDefault("");
   }
+
+  private static final List<String> KEYS = all().stream().map(entry -> entry.key()).toList();
+
+  /** Two edits cover a swapped pair of letters, and are fewer than part any two settings. */
+  private static final int MOST_TYPOS = 2;
 
   private Settings() {}
 
@@ -70,17 +81,40 @@ public final class Settings {
     }
   }
 
-  /** A warning, if some keys look like Kindling's and are not. */
+  /** A warning, if some of the server's keys look like Kindling's and are not. */
   public static Optional<String> unknownKeys(SparkConf conf) {
-    List<String> known = all().stream().map(entry -> entry.key()).toList();
-    List<String> unknown =
-        Stream.of(conf.getAllWithPrefix(PREFIX))
-            .map(setting -> PREFIX + setting._1())
-            .filter(key -> !known.contains(key))
-            .toList();
-    return unknown.isEmpty()
-        ? Optional.empty()
-        : Optional.of("Kindling ignores " + unknown + ": its settings are " + known);
+    return unknownAmong(Stream.of(conf.getAll()).map(setting -> setting._1()));
+  }
+
+  /** A warning, if some of the session's keys look like Kindling's and are not. */
+  public static Optional<String> unknownKeys(SQLConf conf) {
+    Map<String, String> settings = conf.settings();
+    synchronized (settings) { // A synchronized map, which another query may be changing.
+      return unknownAmong(settings.keySet().stream());
+    }
+  }
+
+  private static Optional<String> unknownAmong(Stream<String> keys) {
+    return keys.filter(key -> key.regionMatches(true, 0, PREFIX, 0, PREFIX.length()))
+        .filter(key -> !KEYS.contains(key))
+        .sorted()
+        .map(key -> "%s is not a setting, and is ignored. %s".formatted(key, advice(key)))
+        .reduce((first, second) -> first + " " + second);
+  }
+
+  private static String advice(String key) {
+    String name = key.toLowerCase(Locale.ROOT);
+    if (name.matches(".*\\.(en|dis)abled?")) {
+      return "To turn the plugin on or off, set %s to auto or off.".formatted(MODE);
+    }
+    return KEYS.stream()
+        .filter(
+            known ->
+                UTF8String.fromString(known).levenshteinDistance(UTF8String.fromString(name))
+                    <= MOST_TYPOS)
+        .findFirst()
+        .map(known -> "Did you mean " + known + "?")
+        .orElse("The settings are " + String.join(", ", KEYS) + ".");
   }
 
   private static ConfigEntry<String> choice(String key, String doc, List<String> values) {
