@@ -3,12 +3,12 @@ package dev.kindling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.kernels.Engine;
-import dev.kindling.kernels.Evaluator;
 import dev.kindling.kernels.Tier;
 import dev.kindling.support.Settings;
 import dev.kindling.testing.Edge;
 import dev.kindling.testing.Edge.Source;
 import dev.kindling.testing.Outcome;
+import dev.kindling.testing.Tiers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,13 +92,10 @@ class ConformanceTest {
     SparkSession session = session(source, each);
     session.conf().set(Settings.TIER, tier.equals(ROTATING) ? "fused" : tier);
     session.conf().set(Settings.MODE, each.onKernels && !tier.equals("auto") ? "require" : "auto");
-    System.setProperty(Evaluator.ROTATE_TIERS, Boolean.toString(tier.equals(ROTATING)));
     Map<String, Long> before = Engine.shared().stats();
-    try {
+    try (var _ = Tiers.rotatingIf(tier.equals(ROTATING))) {
       Outcome.of(session, each.sql)
           .assertSameAs(expected, each.name + " from " + source + " on " + tier);
-    } finally {
-      System.clearProperty(Evaluator.ROTATE_TIERS);
     }
     Map<String, Long> after = Engine.shared().stats();
     String counter = "rows_" + tier;

@@ -41,13 +41,14 @@ final class ClusterIT {
   @BeforeAll
   static void start() throws Exception {
     cluster = new Standalone(SparkHome.in(scratch));
-    // Warming every primitive would take the cores from the rest of this test.
-    cluster.addWorker(JDK, "-Dkindling.primitives=false");
+    cluster.addWorker(JDK, "");
     weak = cluster.addWorker(JDK, NO_C2);
     server =
         cluster.serve(
             List.of(
-                "--conf=spark.plugins=" + OWN + "$Plugin,dev.kindling.KindlingPlugin",
+                // Warming every primitive would take the cores from the rest of this test.
+                "--conf=spark.plugins=%s$Plugin,%s,dev.kindling.KindlingPlugin"
+                    .formatted(OWN, ColdExecutors.class.getName()),
                 "--conf=spark.sql.extensions=" + OWN + "$Extensions",
                 "--conf=spark.connect.grpc.interceptor.classes=" + OWN + "$Interceptor",
                 "--conf=spark.serializer=org.apache.spark.serializer.KryoSerializer",
@@ -137,7 +138,8 @@ final class ClusterIT {
         """
         SELECT month(d), count(*), sum(id), max((SELECT min(year(d)) FROM %1$s)) FROM %1$s
         WHERE id %% 7 IN (SELECT id + 1 FROM range(3)) GROUP BY 1
-        UNION ALL SELECT 0, count(*), sum(id * 3), max(year(d)) FROM %1$s""";
+        UNION ALL SELECT 0, count(*), sum(id * 3), max(year(d)) FROM %1$s\
+        """;
     assertThat(kindling.rows(query.formatted("t"))).isEqualTo(stock.rows(query.formatted(ROWS)));
   }
 

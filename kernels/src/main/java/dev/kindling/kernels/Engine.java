@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The bounded cache of shapes and their classes, shared by every query in the JVM. */
 public final class Engine implements AutoCloseable {
-  /** A system property for benchmarks: {@code false} leaves the primitives out of auto mode. */
-  public static final String PRIMITIVES = "kindling.primitives";
-
   private static final int MAX_SHAPES = 1000;
 
   /** A shape takes one place in the cache for each so many nodes, to bound the memory too. */
@@ -39,7 +36,8 @@ public final class Engine implements AutoCloseable {
   final LongAdder classesEmitted = new LongAdder();
   final LongAdder blocksReevaluated = new LongAdder();
   final boolean hasVectorModule = Obstacle.hasVectorModule();
-  final boolean usesPrimitives = !"false".equals(System.getProperty(PRIMITIVES));
+  volatile boolean usesPrimitives = true;
+  volatile TierChooser tierChooser = TierChooser.USUAL;
 
   private final Activity activity = new Activity();
   private final LongAdder shapesEvicted = new LongAdder();
@@ -80,6 +78,19 @@ public final class Engine implements AutoCloseable {
   /** The simple name of a shape's fused class. */
   public static String className(String hash) {
     return "Shape_" + hash;
+  }
+
+  /**
+   * Whether the primitives are warmed, and offered to shapes whose own class is not warm yet. They
+   * are, unless this says otherwise before {@link #start}. A pinned tier is not affected.
+   */
+  public void setUsesPrimitives(boolean usesPrimitives) {
+    this.usesPrimitives = usesPrimitives;
+  }
+
+  /** For the evaluators that are made from now on. */
+  public void setTierChooser(TierChooser tierChooser) {
+    this.tierChooser = tierChooser;
   }
 
   /**

@@ -12,19 +12,15 @@ import org.jspecify.annotations.Nullable;
  * fill {@link #inputs}, {@link #run}, and {@link #count} the block on the tier that took it.
  */
 public final class Evaluator {
-  /** A system property for tests: hands over to another tier after every block, warm or not. */
-  public static final String ROTATE_TIERS = "kindling.rotateTiers";
-
-  private static final Tier[] TIERS = Tier.values();
-
   private final Engine engine;
   private final CachedShape cached;
   private final List<Long> slots;
   private final @Nullable Tier pinned;
-  private final boolean rotates = Boolean.getBoolean(ROTATE_TIERS);
+  private final TierChooser chooser;
   private final List<Column> inputs;
   private final Map<Tier, Frame> frames = new EnumMap<>(Tier.class);
-  private int blocks;
+  private long blocks;
+  private boolean isOverruled;
   private int allocatingBlocks;
 
   Evaluator(Engine engine, CachedShape cached, List<Long> slots, @Nullable Tier pinned) {
@@ -32,6 +28,7 @@ public final class Evaluator {
     this.cached = cached;
     this.slots = slots;
     this.pinned = pinned;
+    this.chooser = engine.tierChooser;
     this.inputs = cached.shape().inputs().stream().map(Column::new).toList();
   }
 
@@ -45,10 +42,10 @@ public final class Evaluator {
     if (!engine.hasVectorModule) {
       return Tier.SPARK;
     }
-    if (rotates) {
-      return TIERS[blocks++ % TIERS.length];
-    }
-    return pinned != null ? pinned : cached.tier();
+    Tier proposed = pinned != null ? pinned : cached.tier();
+    Tier chosen = chooser.choose(proposed, blocks++);
+    isOverruled = chosen != proposed;
+    return chosen;
   }
 
   /** Runs a kernel tier, and gives what holds its results, or null if Spark must take the block. */
@@ -63,7 +60,7 @@ public final class Evaluator {
       boolean taken = frame.run(rows);
       // Twice in a row, because a first call may allocate to link a class.
       allocatingBlocks = Jit.allocated() == before ? 0 : allocatingBlocks + 1;
-      if (allocatingBlocks > 1 && pinned == null && !rotates) {
+      if (allocatingBlocks > 1 && pinned == null && !isOverruled) {
         cached.cooled(tier);
         allocatingBlocks = 0;
       }

@@ -6,7 +6,10 @@ import dev.kindling.bench.results.Machine;
 import dev.kindling.cli.Installation;
 import dev.kindling.cli.ServerProcess;
 import dev.kindling.cli.Workloads;
+import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -99,6 +102,29 @@ public final class Fleet implements AutoCloseable {
 
   /** A server that has run nothing. Unless it is given to {@link #keep}, it ends with its case. */
   public SparkEngine fresh(String name, Setup setup) throws IOException, InterruptedException {
+    return fresh(name, setup, installation());
+  }
+
+  /** A {@link #fresh} server that neither warms the primitives nor picks them. */
+  public SparkEngine freshWithoutPrimitives(String name) throws IOException, InterruptedException {
+    Installation usual = installation();
+    URL ours = NoPrimitivesPlugin.class.getProtectionDomain().getCodeSource().getLocation();
+    String classPath = usual.plugin() + File.pathSeparator + Path.of(URI.create(ours.toString()));
+    String plugins = NoPrimitivesPlugin.class.getName() + ",dev.kindling.KindlingPlugin";
+    return fresh(
+        name,
+        server -> server.conf("spark.plugins", plugins),
+        new Installation(usual.folder(), classPath));
+  }
+
+  /** As {@link #freshWithoutPrimitives}, but kept. */
+  public SparkEngine withoutPrimitives(String name) throws IOException, InterruptedException {
+    SparkEngine running = running(name);
+    return running != null ? running : keep(freshWithoutPrimitives(name));
+  }
+
+  private SparkEngine fresh(String name, Setup setup, Installation installation)
+      throws IOException, InterruptedException {
     progress.accept("  starting " + name);
     boolean kindling = !name.equals(STOCK);
     ServerProcess.Builder usual =
@@ -106,7 +132,7 @@ public final class Fleet implements AutoCloseable {
             .conf(Workloads.SETTINGS)
             .conf(JaninoCounter.SETTINGS)
             .jvmFlags(HEAP, JaninoCounter.JVM_FLAG);
-    ServerProcess process = setup.apply(usual).start(installation());
+    ServerProcess process = setup.apply(usual).start(installation);
     started.add(
         new SparkEngine(
             name,

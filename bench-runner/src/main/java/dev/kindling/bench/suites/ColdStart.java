@@ -54,14 +54,15 @@ final class ColdStart implements Suite {
   @Override
   public String method() {
     return """
-        A shape is the max of 16 entries, each three date functions drawn from a fixed seed. Four \
-        servers that have run other shapes take turns, and their answers must agree: stock; \
-        Kindling's default; the fused class pinned from the first batch; and the fused class warmed \
-        in the background with no primitives. Planning is the round trip of an EXPLAIN, and its \
-        baseline is the same server with Kindling off. Time to hand-over adds a shape's runs until \
-        the server begins to warm its fused class, and the idle time until that is done. A fresh \
-        server gets five new shapes as soon as its table is cached. A restarted one, with one \
-        remembered shape, is left idle until it reports that all is warm, and then gets that shape.""";
+    A shape is the max of 16 entries, each three date functions drawn from a fixed seed. Four \
+    servers that have run other shapes take turns, and their answers must agree: stock; \
+    Kindling's default; the fused class pinned from the first batch; and the fused class warmed \
+    in the background with no primitives. Planning is the round trip of an EXPLAIN, and its \
+    baseline is the same server with Kindling off. Time to hand-over adds a shape's runs until \
+    the server begins to warm its fused class, and the idle time until that is done. A fresh \
+    server gets five new shapes as soon as its table is cached. A restarted one, with one \
+    remembered shape, is left idle until it reports that all is warm, and then gets that shape.\
+    """;
   }
 
   @Override
@@ -215,7 +216,7 @@ final class ColdStart implements Suite {
   }
 
   private static SparkEngine noPrimitives(Bench bench, String name) throws Exception {
-    return withDays(bench.fleet().server(name, it -> it.jvmFlags("-Dkindling.primitives=false")));
+    return withDays(bench.fleet().withoutPrimitives(name));
   }
 
   static SparkEngine withDays(SparkEngine engine) {

@@ -25,9 +25,7 @@ class RaceIT {
   @BeforeAll
   static void start() throws Exception {
     // With no primitives, there is no warm-up to wait for.
-    engine =
-        new Fleet(Path.of(".."), 0, _ -> {})
-            .fresh(Fleet.KINDLING, server -> server.jvmFlags("-Dkindling.primitives=false"));
+    engine = new Fleet(Path.of(".."), 0, _ -> {}).freshWithoutPrimitives(Fleet.KINDLING);
   }
 
   @AfterAll
