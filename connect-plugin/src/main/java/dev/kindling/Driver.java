@@ -3,9 +3,9 @@ package dev.kindling;
 import dev.kindling.cache.CacheSerializer;
 import dev.kindling.connect.ConnectSetup;
 import dev.kindling.kernels.Obstacle;
-import dev.kindling.plan.Explanation;
 import dev.kindling.status.Cluster;
 import dev.kindling.status.Gauges;
+import dev.kindling.status.QueryLog;
 import dev.kindling.support.ClassList;
 import dev.kindling.support.Scala;
 import dev.kindling.support.Settings;
@@ -44,9 +44,10 @@ final class Driver implements DriverPlugin {
 
     Cluster cluster = Cluster.start(spark);
     Gauges.register(context.metricRegistry(), cluster::stats);
+    QueryLog log = QueryLog.start(spark);
     SparkUI ui = Scala.orNull(spark.ui());
     if (ui != null) {
-      KindlingTab.attach(spark, ui, cluster);
+      KindlingTab.attach(log, ui, cluster);
     }
     return Map.of(INSTALLED, "true");
   }

@@ -2,7 +2,6 @@ package dev.kindling;
 
 import dev.kindling.floor.OneJobStrategy;
 import dev.kindling.parquet.ParquetRule;
-import dev.kindling.plan.KernelRule;
 import dev.kindling.plan.LiftMarks;
 import dev.kindling.rowpath.shuffle.ShuffleRule;
 import dev.kindling.rowpath.slots.SlotRule;
@@ -20,27 +19,46 @@ import scala.runtime.BoxedUnit;
 public final class KindlingExtensions implements Function1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
-    extensions.injectQueryStagePrepRule(_ -> new KernelRule());
-    extensions.injectColumnar(_ -> KernelRule.beforeTransitions());
     extensions.injectPlannerStrategy(_ -> new LiftMarks());
-    StatusFunctions.install(extensions);
-    // Spark runs these two in reverse.
-    extensions.injectColumnar(_ -> new RowPathRule());
-    extensions.injectColumnar(_ -> new ParquetRule());
     extensions.injectPlannerStrategy(OneJobStrategy::new);
+    extensions.injectQueryStagePrepRule(_ -> new BeforeStages());
+    extensions.injectColumnar(_ -> new Columnar());
+    StatusFunctions.install(extensions);
     return BoxedUnit.UNIT;
   }
 
-  /** Speeds up the operators that stay in Spark. */
-  private static final class RowPathRule extends ColumnarRule {
+  private static final class BeforeStages extends Rule<SparkPlan> {
+    @Override
+    public SparkPlan apply(SparkPlan plan) {
+      OperatorRules.PLANNER.beforeStages(plan);
+      return plan;
+    }
+  }
+
+  private static final class Columnar extends ColumnarRule {
+    @Override
+    public Rule<SparkPlan> preColumnarTransitions() {
+      return new Rule<>() {
+        @Override
+        public SparkPlan apply(SparkPlan plan) {
+          return OperatorRules.PLANNER.beforeTransitions(plan);
+        }
+      };
+    }
+
+    /**
+     * Kindling's operators first, then its Parquet reader, and last what speeds up the operators
+     * that stay.
+     */
     @Override
     public Rule<SparkPlan> postColumnarTransitions() {
       return new Rule<>() {
         @Override
         public SparkPlan apply(SparkPlan plan) {
+          SparkPlan planned = OperatorRules.PLANNER.rewrite(plan);
           return Settings.mode(conf()) == Mode.OFF
-              ? plan
-              : ShuffleRule.rewrite(SlotRule.rewrite(plan));
+              ? planned
+              : ShuffleRule.rewrite(SlotRule.rewrite(ParquetRule.rewrite(planned)));
         }
       };
     }

@@ -1,7 +1,7 @@
 package dev.kindling.cli;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.kindling.translate.Emission;
+import dev.kindling.expression.translate.Emission;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

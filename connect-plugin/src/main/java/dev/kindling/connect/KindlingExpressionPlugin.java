@@ -1,6 +1,6 @@
 package dev.kindling.connect;
 
-import dev.kindling.plan.OnKernel;
+import dev.kindling.expression.OnKernel;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.connect.planner.SparkConnectPlanner;

@@ -1,5 +1,6 @@
 package dev.kindling.connect;
 
+import dev.kindling.OperatorRules;
 import dev.kindling.plan.PlanReport;
 import dev.kindling.support.Mode;
 import dev.kindling.support.QueryMode;
@@ -14,7 +15,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LocalRelation$;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connect.planner.SparkConnectPlanner;
 import org.apache.spark.sql.execution.CommandExecutionMode;
-import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SessionState;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
@@ -28,12 +28,12 @@ final class Reports {
   private Reports() {}
 
   static LogicalPlan of(Relation input, SparkConnectPlanner planner) {
-    List<Row> rows = PlanReport.of(plan(input, planner)).stream().map(Reports::row).toList();
+    List<Row> rows = report(input, planner).entries().stream().map(Reports::row).toList();
     var columns = LocalRelation$.MODULE$.apply(SCHEMA).output();
     return LocalRelation.fromExternalRows(columns, Scala.seq(rows));
   }
 
-  private static SparkPlan plan(Relation input, SparkConnectPlanner planner) {
+  private static PlanReport report(Relation input, SparkConnectPlanner planner) {
     SessionState state = planner.session().sessionState();
     try (var _ = QueryMode.enter(Survey.of(input).mode())) {
       // A planner with no execution, or the input's observations would count as this query's.
@@ -43,7 +43,8 @@ final class Reports {
       if (Settings.mode(state.conf()) == Mode.REQUIRE) {
         QueryMode.set(Mode.AUTO);
       }
-      return state.executePlan(logical, CommandExecutionMode.SKIP()).executedPlan();
+      return OperatorRules.PLANNER.report(
+          state.executePlan(logical, CommandExecutionMode.SKIP()).executedPlan());
     }
   }
 

@@ -1,162 +1,292 @@
 package dev.kindling.exec;
 
-import dev.kindling.kernels.shape.Shape;
+import dev.kindling.bridge.ColumnarBatches;
+import dev.kindling.bridge.RowWriter;
+import dev.kindling.bridge.ValueTypes;
+import dev.kindling.bridge.VectorAdapter;
+import dev.kindling.expression.BatchProcessor;
+import dev.kindling.expression.BoundProcessor;
+import dev.kindling.expression.ProcessorMetrics;
+import dev.kindling.kernels.vector.Batch;
+import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.support.Scala;
-import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.json4s.JValue;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
+import scala.Tuple2;
+import scala.collection.Iterator;
+import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
- * An operator that filters a columnar input and computes on it with one shape. It stands for some
- * of Spark's operators, and they answer for it in all that planning asks: partitioning, ordering
- * and the canonical form, in which the constants count.
- *
- * <p>Its expressions are not among {@link #expressions}: a rule that rewrote them would leave the
- * shape behind.
+ * The plan node of an {@link Operator}. Catalyst sees only its children and its subqueries: a rule
+ * that rewrote its other expressions would leave their shapes behind.
  */
-public abstract class KindlingExec extends SparkPlan {
+public final class KindlingExec extends SparkPlan implements KindlingPlan {
   private static final long serialVersionUID = 1;
+  private static final String OUTPUT_ROWS = "numOutputRows";
 
-  /** All of an operator but its child. */
-  public interface Work extends Serializable {
-    Kernel kernel();
-
-    /** The filter, as Spark would have it. */
-    @Nullable Expression condition();
-
-    /** What it computes after the filter, for people to read. */
-    List<? extends Expression> shown();
-
-    /** Spark's operator for what comes after the filter. */
-    SparkPlan over(SparkPlan filtered);
-  }
-
-  private final Work work;
-  private final SparkPlan child;
-  private final SparkPlan spark;
+  // Generated code takes some of Spark's operators to the executors, with all that is below them.
+  private final transient Operator operator;
+  private final transient SparkPlan spark;
+  private final transient Seq<Expression> subqueries;
+  private final Seq<SparkPlan> children;
   private final Seq<Attribute> output;
-  private @Nullable Counters counters;
-  private transient @Nullable String hash;
+  private final String name;
+  private final boolean columnar;
+  private transient scala.collection.immutable.@Nullable Map<String, SQLMetric> metrics;
+  private transient @Nullable ProcessorMetrics processorMetrics;
 
-  KindlingExec(Work work, SparkPlan child) {
-    this.work = work;
-    this.child = child;
-    Expression condition = work.condition();
-    spark = work.over(condition == null ? child : new FilterExec(condition, child));
+  public KindlingExec(Operator operator, List<SparkPlan> children) {
+    this(
+        operator,
+        Scala.seq(
+            operator.processors().stream().flatMap(each -> each.subqueries().stream()).toList()),
+        children);
+  }
+
+  private KindlingExec(Operator operator, Seq<Expression> subqueries, List<SparkPlan> children) {
+    this.operator = operator;
+    this.subqueries = subqueries;
+    this.children = Scala.seq(children);
+    spark = operator.asSpark(children);
     output = spark.output();
+    name = operator.name();
+    columnar = !(operator instanceof Transitions.ToRows);
   }
 
-  public final SparkPlan child() {
-    return child;
+  /** Executes any plan that gives columns. */
+  public static RDD<Batch> batches(SparkPlan plan) {
+    return plan instanceof KindlingExec own
+        ? own.executeQuery(own::doExecuteBatches)
+        : Tasks.mapPartitions(plan.executeColumnar(), new FromSpark(types(plan)), Batch.class);
   }
 
-  public final Kernel kernel() {
-    return work.kernel();
+  /** The types of a plan's columns. */
+  public static List<DataType> types(SparkPlan plan) {
+    return ValueTypes.dataTypes(Scala.list(plan.output()));
   }
 
-  /** Null where Spark's code evaluates every row. */
-  public final @Nullable Shape shape() {
-    Kernel.Code code = work.kernel().code();
-    return code == null ? null : code.bound().shape();
+  public Operator operator() {
+    return operator;
   }
 
-  public final synchronized @Nullable String hash() {
-    Shape shape = shape();
-    if (hash == null && shape != null) {
-      hash = shape.hash();
-    }
-    return hash;
-  }
-
-  /** Spark's operators for the same work, over the same child. */
-  public final SparkPlan asSpark() {
+  /** Spark's operators for the same work, over the same children. */
+  public SparkPlan asSpark() {
     return spark;
   }
 
-  final synchronized Counters counters() {
-    if (counters == null) {
-      counters = Counters.create(sparkContext());
+  @Override
+  public List<BatchProcessor> processors() {
+    return operator.processors();
+  }
+
+  synchronized BoundProcessor bind(BatchProcessor processor) {
+    var _ = metrics();
+    return processor.bind(Scala.list(subqueries), processor.computes() ? processorMetrics : null);
+  }
+
+  private RDD<Batch> doExecuteBatches() {
+    return Tasks.map(operator.execute(new Execution(this)), new Counted(longMetric(OUTPUT_ROWS)));
+  }
+
+  @Override
+  public RDD<ColumnarBatch> doExecuteColumnar() {
+    return Tasks.mapPartitions(doExecuteBatches(), new ToSpark(types(this)), ColumnarBatch.class);
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    return Tasks.mapPartitions(doExecuteBatches(), new WriteRows(types(this)), InternalRow.class);
+  }
+
+  @Override
+  public boolean supportsColumnar() {
+    return columnar;
+  }
+
+  /** With the exact class, the code that reads rows back makes no virtual call. */
+  @Override
+  public Option<Seq<String>> vectorTypes() {
+    return Option.apply(
+        Scala.seq(Collections.nCopies(output.size(), VectorAdapter.class.getName())));
+  }
+
+  @Override
+  public synchronized scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    if (metrics == null) {
+      Map<String, SQLMetric> all = new HashMap<>(operator.metrics(sparkContext()));
+      all.put(OUTPUT_ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows"));
+      if (processors().stream().anyMatch(BatchProcessor::computes)) {
+        processorMetrics = ProcessorMetrics.create(sparkContext());
+        all.putAll(processorMetrics.byName());
+      }
+      metrics = Scala.map(all);
     }
-    return counters;
+    return metrics;
   }
 
   @Override
-  public final scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    return Scala.map(counters().byName());
+  public String nodeName() {
+    return name;
   }
 
   @Override
-  public final boolean supportsColumnar() {
-    return true;
-  }
-
-  @Override
-  public final Seq<Attribute> output() {
+  public Seq<Attribute> output() {
     return output;
   }
 
   @Override
-  public final Seq<SparkPlan> children() {
-    return Scala.seq(List.of(child));
+  public Seq<SparkPlan> children() {
+    return children;
   }
 
   @Override
-  public final Partitioning outputPartitioning() {
+  public Partitioning outputPartitioning() {
     return spark.outputPartitioning();
   }
 
   @Override
-  public final Seq<SortOrder> outputOrdering() {
+  public Seq<SortOrder> outputOrdering() {
     return spark.outputOrdering();
   }
 
   @Override
-  public final SparkPlan doCanonicalize() {
+  public SparkPlan doCanonicalize() {
     return spark.canonicalized();
   }
 
   @Override
-  public final String argString(int maxFields) {
-    List<? extends Expression> all = work.shown();
-    String first =
-        all.stream().limit(maxFields).map(Object::toString).collect(Collectors.joining(", "));
-    String more = all.size() > maxFields ? ", ... " + (all.size() - maxFields) + " more" : "";
-    String filter = work.condition() == null ? "" : ", where " + work.condition();
-    return (hash() == null ? "[" : "shape=" + hash() + ", [") + first + more + "]" + filter;
+  public String argString(int maxFields) {
+    if (spark == null) {
+      return "";
+    }
+    List<String> parts = new ArrayList<>();
+    processors().stream()
+        .map(BatchProcessor::hash)
+        .filter(Objects::nonNull)
+        .forEach(hash -> parts.add("shape=" + hash));
+    parts.add(spark.simpleString(maxFields).replace(spark.nodeName(), "").strip());
+    if (!(spark instanceof FilterExec)) {
+      spark.children().foreach(below -> addFilters(below, parts));
+    }
+    return String.join(", ", parts);
+  }
+
+  /** Adds the conditions of the filters that the operator has taken in. */
+  private boolean addFilters(SparkPlan below, List<String> parts) {
+    if (below instanceof FilterExec filter) {
+      return parts.add("where " + filter.condition());
+    }
+    return below instanceof ProjectExec project
+        && columnarInput()
+        && addFilters(project.child(), parts);
+  }
+
+  private boolean columnarInput() {
+    return !(operator instanceof Transitions.FromRows);
   }
 
   @Override
-  public final int productArity() {
-    return 2;
+  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> newChildren) {
+    return new KindlingExec(operator, subqueries, List.copyOf(Scala.list(newChildren)));
+  }
+
+  /** Catalyst calls this when it has rewritten a subquery, to reuse another. */
+  @Override
+  @SuppressWarnings("unchecked")
+  public SparkPlan makeCopy(Object[] arguments) {
+    SparkPlan copy =
+        new KindlingExec(operator, (Seq<Expression>) arguments[0], Scala.list(children));
+    copy.copyTagsFrom(this);
+    return copy;
+  }
+
+  /** Scala cannot find the names of a Java constructor's parameters. */
+  @Override
+  public scala.collection.immutable.List<Tuple2<String, JValue>> jsonFields() {
+    return scala.collection.immutable.List$.MODULE$.empty();
   }
 
   @Override
-  public final Object productElement(int index) {
-    return index == 0 ? work : child;
+  public int productArity() {
+    return 1;
   }
 
   @Override
-  public final boolean canEqual(Object other) {
-    return getClass().isInstance(other);
+  public Object productElement(int index) {
+    return subqueries == null ? Scala.seq(List.of()) : subqueries;
   }
 
   @Override
-  public final boolean equals(@Nullable Object other) {
-    return other instanceof KindlingExec that && work.equals(that.work) && child.equals(that.child);
+  public boolean canEqual(Object other) {
+    return other instanceof KindlingExec;
+  }
+
+  /** Plans are compared by their canonical forms, which are Spark's. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
   }
 
   @Override
-  public final int hashCode() {
-    return Objects.hash(work.shown(), work.condition(), child);
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+
+  private record Counted(SQLMetric rows) implements Tasks.Stage {
+    @Override
+    public BatchIterator open(BatchIterator input) {
+      return () -> {
+        Batch batch = input.next();
+        if (batch != null) {
+          rows.add(batch.size());
+        }
+        return batch;
+      };
+    }
+  }
+
+  private record FromSpark(List<DataType> types)
+      implements Tasks.PartitionFunction<ColumnarBatch, Batch> {
+    @Override
+    public Iterator<Batch> apply(Iterator<ColumnarBatch> input) {
+      return Tasks.iterator(ColumnarBatches.toBatches(input, types));
+    }
+  }
+
+  private record ToSpark(List<DataType> types)
+      implements Tasks.PartitionFunction<Batch, ColumnarBatch> {
+    @Override
+    public Iterator<ColumnarBatch> apply(Iterator<Batch> input) {
+      return ColumnarBatches.toSpark(Tasks.batches(input), types);
+    }
+  }
+
+  private record WriteRows(List<DataType> types)
+      implements Tasks.PartitionFunction<Batch, InternalRow> {
+    @Override
+    public Iterator<InternalRow> apply(Iterator<Batch> input) {
+      return RowWriter.rows(Tasks.batches(input), types);
+    }
   }
 }

@@ -1,4 +1,4 @@
-/** The operators, and the loop that runs each block of their input on the best tier. */
+/** What every operator stands on: the plan node that holds it, and the tasks that run it. */
 @NullMarked
 package dev.kindling.exec;
 

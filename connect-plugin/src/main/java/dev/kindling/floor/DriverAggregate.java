@@ -1,5 +1,6 @@
 package dev.kindling.floor;
 
+import dev.kindling.plan.DriverSide;
 import dev.kindling.support.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** Collects an ungrouped aggregate's partial buffers and merges them on the driver. */
-public final class DriverAggregate extends SparkPlan {
+public final class DriverAggregate extends SparkPlan implements DriverSide {
   private static final long serialVersionUID = 1;
 
   /** The operator that Spark would run after a shuffle. It is never executed. */
@@ -98,6 +99,11 @@ public final class DriverAggregate extends SparkPlan {
   @Override
   public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
     return new DriverAggregate(merge, children.head());
+  }
+
+  @Override
+  public String nodeName() {
+    return "KindlingDriverAggregate";
   }
 
   @Override

@@ -1,13 +1,9 @@
 package dev.kindling.parquet;
 
-import dev.kindling.exec.KindlingExec;
+import dev.kindling.exec.KindlingPlan;
 import dev.kindling.support.Catalyst;
-import dev.kindling.support.Mode;
 import dev.kindling.support.Scala;
-import dev.kindling.support.Settings;
 import java.util.List;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -18,20 +14,12 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
  * Gives Parquet scans Kindling's reader. A scan stays Spark's operator, and equal to the one that
  * it replaces, so that its pruning, its metrics and its reuse stay as they are.
  */
-public final class ParquetRule extends ColumnarRule {
-  @Override
-  public Rule<SparkPlan> postColumnarTransitions() {
-    return new Rule<>() {
-      @Override
-      public SparkPlan apply(SparkPlan plan) {
-        return Settings.mode(conf()) == Mode.OFF ? plan : rewrite(plan);
-      }
-    };
-  }
+public final class ParquetRule {
+  private ParquetRule() {}
 
-  private static SparkPlan rewrite(SparkPlan plan) {
+  public static SparkPlan rewrite(SparkPlan plan) {
     // Another plugin's operator may count on the class of Spark's vectors.
-    boolean readsAnyVector = plan instanceof KindlingExec || plan instanceof ColumnarToRowExec;
+    boolean readsAnyVector = plan instanceof KindlingPlan || plan instanceof ColumnarToRowExec;
     List<SparkPlan> children =
         Scala.list(plan.children()).stream()
             .map(

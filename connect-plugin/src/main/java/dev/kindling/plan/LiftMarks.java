@@ -1,5 +1,6 @@
 package dev.kindling.plan;
 
+import dev.kindling.expression.OnKernel;
 import dev.kindling.support.Catalyst;
 import dev.kindling.support.Mode;
 import dev.kindling.support.Scala;
@@ -59,7 +60,7 @@ public final class LiftMarks extends SparkStrategy {
   private static boolean needsKernel(UnaryExpression function) {
     return function.child() instanceof OnKernel
         || (function instanceof ToPrettyString
-            && !Projections.isFree(function.child())
+            && !Catalyst.isColumnOrConstant(function.child())
             && Settings.mode(SQLConf.get()) == Mode.REQUIRE);
   }
 

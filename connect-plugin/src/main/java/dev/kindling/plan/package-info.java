@@ -1,4 +1,7 @@
-/** Decides which of Spark's operators move to kernels, and reports why the others do not. */
+/**
+ * Decides which of Spark's operators become Kindling's, places the transitions, and reports why the
+ * others stay.
+ */
 @NullMarked
 package dev.kindling.plan;
 

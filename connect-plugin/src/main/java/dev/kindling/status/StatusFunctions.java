@@ -1,6 +1,7 @@
 package dev.kindling.status;
 
 import dev.kindling.support.Scala;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -12,7 +13,7 @@ import scala.Function1;
 import scala.Tuple3;
 import scala.collection.immutable.Seq;
 
-/** Installs {@code kindling_shapes()} and {@code kindling_stats()}. */
+/** Installs {@code kindling_shapes()}, {@code kindling_stats()} and {@code kindling_queries()}. */
 public final class StatusFunctions {
   private StatusFunctions() {}
 
@@ -29,16 +30,23 @@ public final class StatusFunctions {
       var info = new ExpressionInfo(StatusFunctions.class.getName(), name);
       extensions.injectTableFunction(new Tuple3<>(new FunctionIdentifier(name), info, builder));
     }
-    extensions.injectOptimizerRule(_ -> new Read());
+    extensions.injectOptimizerRule(Read::new);
   }
 
   /** Spark folds filters and projections over the rows, so that reading them runs no job. */
   private static final class Read extends Rule<LogicalPlan> {
+    private final SparkSession session;
+
+    Read(SparkSession session) {
+      this.session = session;
+    }
+
     @Override
     public LogicalPlan apply(LogicalPlan plan) {
       return plan.containsPattern(TreePattern.LOCAL_RELATION())
           ? plan.transformUp(
-              Scala.rule(node -> node instanceof StatusRelation status ? status.read() : node))
+              Scala.rule(
+                  node -> node instanceof StatusRelation status ? status.read(session) : node))
           : plan;
     }
   }

@@ -2,6 +2,7 @@ package dev.kindling.status;
 
 import dev.kindling.support.Scala;
 import java.util.List;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.MultiInstanceRelation;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
@@ -31,8 +32,8 @@ final class StatusRelation extends LogicalPlan implements MultiInstanceRelation 
     this.output = output;
   }
 
-  LogicalPlan read() {
-    return new LocalRelation(output, Scala.seq(table.rows()), false, Option.empty());
+  LogicalPlan read(SparkSession session) {
+    return new LocalRelation(output, Scala.seq(table.rows(session)), false, Option.empty());
   }
 
   /** Borrowed, so that the rule that reads these can pass over most plans at once. */

@@ -2,13 +2,21 @@ package dev.kindling.support;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CodegenObjectFactoryMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.ToPrettyString;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
+import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
@@ -20,11 +28,23 @@ import scala.Option;
 public final class Catalyst {
   private static final String EXPRESSIONS = Expression.class.getPackageName();
 
+  /** The functions whose evaluators are named otherwise. */
+  private static final Map<String, String> EVALUATORS =
+      Map.of(
+          "StructsToJson",
+          "to_json",
+          "JsonToStructs",
+          "from_json",
+          "CsvToStructs",
+          "from_csv",
+          "XmlToStructs",
+          "from_xml");
+
   private Catalyst() {}
 
   /** Whether the node's class is one of Catalyst's own, and not a user's or a library's. */
   public static boolean owns(Expression node) {
-    return node.getClass().getName().startsWith(EXPRESSIONS);
+    return owns(node.getClass());
   }
 
   /** Whether it needs none of the state that Spark's operator sets up: a seed, or a subquery. */
@@ -68,5 +88,39 @@ public final class Catalyst {
         Scala.seq(List.of()),
         Option.empty(),
         Scala.seq(List.of()));
+  }
+
+  /** Whether it is a column or a constant, perhaps as {@code show()} displays it. */
+  public static boolean isColumnOrConstant(Expression expression) {
+    return expression instanceof Attribute
+        || expression instanceof Literal
+        || (expression instanceof ToPrettyString shown && isColumnOrConstant(shown.child()));
+  }
+
+  /** The name by which a user knows a function. Spark plans many as a call of some Java method. */
+  public static String sqlName(Expression expression) {
+    String alias = Scala.orNull(expression.getTagValue(FunctionRegistry$.MODULE$.FUNC_ALIAS()));
+    if (alias != null) {
+      return alias;
+    }
+    return switch (expression) {
+      case StaticInvoke call -> snakeCase(call.functionName());
+      case Invoke call
+          when call.targetObject() instanceof Literal target && target.value() != null -> {
+        String evaluator = target.value().getClass().getSimpleName().replace("Evaluator", "");
+        yield EVALUATORS.getOrDefault(
+            evaluator,
+            owns(target.value().getClass()) ? snakeCase(evaluator) : "a Scala or Java function");
+      }
+      default -> expression.prettyName();
+    };
+  }
+
+  private static boolean owns(Class<?> type) {
+    return type.getName().startsWith(EXPRESSIONS);
+  }
+
+  private static String snakeCase(String name) {
+    return name.replaceAll("(?<=[a-z0-9])(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
   }
 }

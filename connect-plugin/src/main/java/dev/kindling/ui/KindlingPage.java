@@ -24,13 +24,13 @@ final class KindlingPage extends WebUIPage {
 
   private final KindlingTab tab;
   private final Cluster cluster;
-  private final Declines declines;
+  private final ReasonCounts reasons;
 
-  KindlingPage(KindlingTab tab, Cluster cluster, Declines declines) {
+  KindlingPage(KindlingTab tab, Cluster cluster, ReasonCounts reasons) {
     super("");
     this.tab = tab;
     this.cluster = cluster;
-    this.declines = declines;
+    this.reasons = reasons;
   }
 
   @Override
@@ -83,7 +83,7 @@ final class KindlingPage extends WebUIPage {
   }
 
   private List<Node> reasons(HttpServletRequest request) {
-    List<Declines.Tally> tallies = declines.tallies();
+    List<ReasonCounts.Tally> tallies = reasons.tallies();
     Node heading = element("h4", "Left to Spark");
     if (tallies.isEmpty()) {
       return List.of(heading, element("p", "Kindling has declined nothing yet."));

@@ -1,7 +1,7 @@
 package dev.kindling.ui;
 
 import dev.kindling.status.Cluster;
-import org.apache.spark.SparkContext;
+import dev.kindling.status.QueryLog;
 import org.apache.spark.ui.SparkUI;
 import org.apache.spark.ui.SparkUITab;
 
@@ -11,12 +11,11 @@ public final class KindlingTab extends SparkUITab {
     super(ui, "kindling");
   }
 
-  public static void attach(SparkContext spark, SparkUI ui, Cluster cluster) {
-    Declines declines = new Declines();
-    // In a queue of its own, so that a huge plan holds up none of Spark's listeners.
-    spark.listenerBus().addToQueue(declines, "kindling");
+  public static void attach(QueryLog log, SparkUI ui, Cluster cluster) {
+    ReasonCounts reasons = new ReasonCounts();
+    log.observe(reasons::add);
     KindlingTab tab = new KindlingTab(ui);
-    tab.attachPage(new KindlingPage(tab, cluster, declines));
+    tab.attachPage(new KindlingPage(tab, cluster, reasons));
     ui.attachTab(tab);
   }
 

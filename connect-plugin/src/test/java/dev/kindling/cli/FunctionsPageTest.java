@@ -2,9 +2,9 @@ package dev.kindling.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kindling.expression.translate.Translation;
+import dev.kindling.expression.translate.Translator;
 import dev.kindling.testing.DocsTable;
-import dev.kindling.translate.Translation;
-import dev.kindling.translate.Translator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

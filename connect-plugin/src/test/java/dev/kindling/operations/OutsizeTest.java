@@ -2,6 +2,7 @@ package dev.kindling.operations;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kindling.OperatorRules;
 import dev.kindling.kernels.Engine;
 import dev.kindling.plan.PlanReport;
 import dev.kindling.testing.LocalSpark;
@@ -28,7 +29,7 @@ final class OutsizeTest {
     Outcome.of(() -> query).assertSameAs(expected, kind.name());
 
     List<String> reasons =
-        PlanReport.of(query.queryExecution().executedPlan()).stream()
+        OperatorRules.PLANNER.report(query.queryExecution().executedPlan()).entries().stream()
             .map(PlanReport.Entry::reason)
             .filter(reason -> reason != null)
             .toList();

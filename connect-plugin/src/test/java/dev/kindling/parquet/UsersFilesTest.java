@@ -3,7 +3,7 @@ package dev.kindling.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.kindling.columns.Lanes;
+import dev.kindling.expression.translate.Lanes;
 import dev.kindling.kernels.Engine;
 import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Outcome;
@@ -38,7 +38,8 @@ final class UsersFilesTest {
         cast(id * 0.37 AS decimal(8, 2)) small, cast(id * 1234.5678 AS decimal(17, 4)) medium,
         cast(if(id % 13 = 0, NULL, id * 0.001) AS decimal(30, 3)) large,
         if(id % 9 = 0, NULL, concat('é', if(id < 1500, id % 4, id))) text
-      FROM range(0, 3000, 1, 1)""";
+      FROM range(0, 3000, 1, 1)\
+      """;
 
   @TempDir static Path folder;
 

@@ -3,6 +3,7 @@ package dev.kindling.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kindling.OperatorRules;
 import dev.kindling.kernels.Tier;
 import dev.kindling.testing.Edge;
 import dev.kindling.testing.Edge.Source;
@@ -67,7 +68,8 @@ class PlanningTest {
   @Test
   void stringsAndZonesStayOutOfTheShape() {
     String sql =
-        "SELECT sum(p * %s) FROM edge WHERE s LIKE '%s' AND c IN (%s) AND hour(from_utc_timestamp(ts, '%s')) = 3";
+        "SELECT sum(p * %s) FROM edge WHERE s LIKE '%s' AND c IN (%s) AND"
+            + " hour(from_utc_timestamp(ts, '%s')) = 3";
     assertThat(
             operators(auto, sql.formatted("1.5", "a%b%c", "'A', 'B'", "Europe/Rome"))
                 .getFirst()
@@ -106,8 +108,8 @@ class PlanningTest {
   @Test
   void anOutputThatSparkPutsOffIsDeclinedOnlyIfItCanRaise() {
     String sql =
-        "SELECT /*+ BROADCAST(o) */ * FROM (SELECT k, 100 div k AS v, weekofyear(d) AS w FROM edge) t"
-            + " JOIN range(1, 9) o ON t.k = o.id";
+        "SELECT /*+ BROADCAST(o) */ * FROM (SELECT k, 100 div k AS v, weekofyear(d) AS w FROM edge)"
+            + " t JOIN range(1, 9) o ON t.k = o.id";
 
     assertThat(report(auto, sql))
         .anySatisfy(
@@ -250,7 +252,7 @@ class PlanningTest {
   }
 
   private static List<PlanReport.Entry> report(SparkSession session, String sql) {
-    return PlanReport.of(plan(session, sql));
+    return OperatorRules.PLANNER.report(plan(session, sql)).entries();
   }
 
   private static SparkPlan plan(SparkSession session, String sql) {

@@ -151,7 +151,8 @@ public final class Engine implements AutoCloseable {
     warmer.close();
   }
 
-  void count(Tier tier, int rows) {
+  /** Counts rows that a tier has evaluated. */
+  public void count(Tier tier, int rows) {
     Objects.requireNonNull(rowsByTier.get(tier)).add(rows);
   }
 

@@ -2,6 +2,8 @@ package dev.kindling.bench.micro;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindling.expression.translate.Translation;
+import dev.kindling.expression.translate.Translator;
 import dev.kindling.kernels.Engine;
 import dev.kindling.kernels.Evaluator;
 import dev.kindling.kernels.Tier;
@@ -15,8 +17,6 @@ import dev.kindling.kernels.shape.BoundShape;
 import dev.kindling.kernels.shape.Lowering;
 import dev.kindling.kernels.shape.ShapeBuilder;
 import dev.kindling.support.Scala;
-import dev.kindling.translate.Translation;
-import dev.kindling.translate.Translator;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;

@@ -1,0 +1,234 @@
+package dev.kindling.expression;
+
+import dev.kindling.bridge.CatalystValues;
+import dev.kindling.bridge.ValueTypes;
+import dev.kindling.expression.strings.ChosenStrings;
+import dev.kindling.expression.strings.Leaf;
+import dev.kindling.kernels.Engine;
+import dev.kindling.kernels.Tier;
+import dev.kindling.kernels.data.Bits;
+import dev.kindling.kernels.data.Block;
+import dev.kindling.kernels.run.Frame;
+import dev.kindling.kernels.vector.Batch;
+import dev.kindling.kernels.vector.BatchIterator;
+import dev.kindling.kernels.vector.DictionaryVector;
+import dev.kindling.kernels.vector.LaneVector;
+import dev.kindling.kernels.vector.Selection;
+import dev.kindling.kernels.vector.ValueType;
+import dev.kindling.kernels.vector.Vector;
+import dev.kindling.kernels.vector.VectorBuilder;
+import java.util.List;
+import java.util.Objects;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.jspecify.annotations.Nullable;
+
+/** Evaluates one task's batches, each on the best tier that can take it. */
+final class BatchEvaluator {
+  /**
+   * The outputs of some of a batch's rows. Large values that Spark's code computes cut a batch into
+   * several.
+   *
+   * @param outputs of every row of the batch, or else of the selected ones alone
+   * @param selected the rows of the batch that passed
+   * @param count how many those are
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Result(Batch outputs, long[] selected, int count) {}
+
+  private final ProcessorProgram program;
+  private final @Nullable ProcessorMetrics metrics;
+  private final @Nullable Vector[] constants;
+  private final @Nullable ChosenStrings[] strings;
+
+  // Made when they are first needed, so that a query that stays on kernels compiles nothing.
+  private @Nullable KernelRunner kernel;
+  private @Nullable RowEvaluator rest;
+  private @Nullable RowEvaluator all;
+
+  private Batch batch = new Batch(0);
+
+  /** The kernel's results for the batch, or null if Spark's code takes all of it. */
+  private @Nullable Frame frame;
+
+  /** The batch's rows before this one are done. */
+  private int position;
+
+  private @Nullable RuntimeException error;
+
+  BatchEvaluator(ProcessorProgram program, @Nullable ProcessorMetrics metrics) {
+    this.program = program;
+    this.metrics = metrics;
+    constants = new Vector[program.outputs().size()];
+    strings = new ChosenStrings[constants.length];
+  }
+
+  /** The next result with a row in it, or null at the input's end. */
+  @Nullable Result next(BatchIterator input) {
+    while (true) {
+      if (error != null) {
+        throw error;
+      }
+      if (position == batch.size()) {
+        Batch next = input.next();
+        if (next == null) {
+          return null;
+        }
+        batch = next;
+        position = 0;
+      }
+      long start = System.nanoTime();
+      Result result = evaluate();
+      if (metrics != null && program.all() != null) {
+        metrics.time().add(System.nanoTime() - start);
+      }
+      if (result.count() > 0) {
+        return result;
+      }
+    }
+  }
+
+  private Result evaluate() {
+    RowProgram whole = program.all();
+    if (whole == null) {
+      position = batch.size();
+      return new Result(allRows(null), rowsBetween(0, position), position);
+    }
+    if (position == 0) {
+      frame = runKernel();
+    }
+    if (frame != null) {
+      Result result = finishKernel(frame);
+      if (result != null) {
+        return result;
+      }
+      frame = null;
+    }
+    if (all == null) {
+      all = new RowEvaluator(whole);
+    }
+    RowEvaluator.Piece piece = all.evaluate(batch, rowsBetween(position, batch.size()));
+    error = piece.error();
+    return assemble(piece, null);
+  }
+
+  private @Nullable Frame runKernel() {
+    Kernel code = program.kernel();
+    Frame results = null;
+    if (code != null) {
+      if (kernel == null) {
+        kernel = new KernelRunner(code);
+      }
+      Tier tier = kernel.nextTier();
+      results = tier == Tier.SPARK ? null : kernel.run(tier, batch);
+      kernel.saw(batch.size());
+      if (results != null) {
+        count(tier);
+      } else if (tier != Tier.SPARK && metrics != null) {
+        metrics.reevaluated().add(1L);
+      }
+    }
+    if (results == null || program.rest() != null) {
+      count(Tier.SPARK);
+    }
+    return results;
+  }
+
+  private void count(Tier tier) {
+    Engine.shared().count(tier, batch.size());
+    if (metrics != null) {
+      metrics.rowsOn(tier).add(batch.size());
+    }
+  }
+
+  /** Null if the rest raises an error, which another expression's might have come before. */
+  private @Nullable Result finishKernel(Frame results) {
+    RowProgram left = program.rest();
+    if (left == null) {
+      position = batch.size();
+      int count = Bits.count(results.selected());
+      return new Result(count == 0 ? batch : allRows(results), results.selected(), count);
+    }
+    if (rest == null) {
+      rest = new RowEvaluator(left);
+    }
+    long[] candidates = rowsBetween(position, batch.size());
+    for (int word = 0; word < Block.WORDS; word++) {
+      candidates[word] &= results.selected()[word];
+    }
+    RowEvaluator.Piece piece = rest.evaluate(batch, candidates);
+    return piece.error() == null ? assemble(piece, results) : null;
+  }
+
+  /**
+   * The outputs of a piece's rows. Without a kernel's results, the piece has all that is computed.
+   */
+  private Result assemble(RowEvaluator.Piece piece, @Nullable Frame results) {
+    position = piece.end();
+    int count = piece.outputs().size();
+    Selection rows = count == batch.size() ? null : Selection.of(piece.selected());
+    Vector[] columns = new Vector[constants.length];
+    for (int i = 0, computed = 0; i < columns.length; i++) {
+      ProcessorProgram.Output output = program.outputs().get(i);
+      boolean passed =
+          output instanceof ProcessorProgram.Passed || output instanceof ProcessorProgram.Constant;
+      if (!passed && results == null) {
+        columns[i] = piece.outputs().column(computed++);
+      } else if (output instanceof ProcessorProgram.BySpark(int index)) {
+        columns[i] = piece.outputs().column(index);
+      } else {
+        Vector column = column(i, results);
+        columns[i] = rows == null ? column : column.select(rows);
+      }
+    }
+    return new Result(new Batch(count, columns), piece.selected(), count);
+  }
+
+  /** The outputs of every row, where Spark's code computes none. */
+  private Batch allRows(@Nullable Frame results) {
+    Vector[] columns = new Vector[constants.length];
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = column(i, results);
+    }
+    return new Batch(batch.size(), columns);
+  }
+
+  private Vector column(int index, @Nullable Frame results) {
+    return switch (program.outputs().get(index)) {
+      case ProcessorProgram.Passed(int column) -> batch.column(column);
+      case ProcessorProgram.Constant(Literal literal) ->
+          DictionaryVector.constant(constant(index, literal), batch.size());
+      case ProcessorProgram.Computed(int output, ValueType type) ->
+          new LaneVector(type, batch.size(), Objects.requireNonNull(results).outputs().get(output));
+      case ProcessorProgram.Chosen(int output, List<Leaf> leaves) -> {
+        ChosenStrings chosen = strings[index];
+        if (chosen == null) {
+          chosen = new ChosenStrings(leaves);
+          strings[index] = chosen;
+        }
+        yield chosen.of(batch, Objects.requireNonNull(results).outputs().get(output));
+      }
+      case ProcessorProgram.BySpark _ ->
+          throw new IllegalStateException("Spark's code computes output " + index);
+    };
+  }
+
+  private Vector constant(int index, Literal literal) {
+    Vector entry = constants[index];
+    if (entry == null) {
+      VectorBuilder builder = new VectorBuilder(ValueTypes.of(literal.dataType()));
+      CatalystValues.append(builder, literal.value(), literal.dataType());
+      entry = builder.build();
+      constants[index] = entry;
+    }
+    return entry;
+  }
+
+  private static long[] rowsBetween(int from, int to) {
+    long[] rows = new long[Block.WORDS];
+    Bits.setFirst(rows, to);
+    for (int row = 0; row < from; row++) {
+      Bits.set(rows, row, false);
+    }
+    return rows;
+  }
+}

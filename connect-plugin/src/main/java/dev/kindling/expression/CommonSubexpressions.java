@@ -1,0 +1,57 @@
+package dev.kindling.expression;
+
+import dev.kindling.support.Scala;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
+import org.apache.spark.sql.catalyst.expressions.EquivalentExpressions;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.internal.SQLConf;
+
+/**
+ * Spark computes a subexpression that occurs twice before all else, even for a row that reaches
+ * neither place. A kernel is lazier, and must be told to raise for such a row too.
+ */
+final class CommonSubexpressions {
+  private CommonSubexpressions() {}
+
+  /** The common subexpressions, if any row might not reach them otherwise. */
+  static List<Expression> hoisted(List<Expression> roots, SQLConf conf) {
+    return roots.stream().anyMatch(CommonSubexpressions::skips) ? all(roots, conf) : List.of();
+  }
+
+  /** In the order of their first use. */
+  static List<Expression> all(List<Expression> roots, SQLConf conf) {
+    if (!conf.subexpressionEliminationEnabled()) {
+      return List.of();
+    }
+    var equivalents = new EquivalentExpressions(conf.subexpressionEliminationSkipForShotcutExpr());
+    for (Expression root : roots) {
+      equivalents.addExprTree(root, equivalents.addExprTree$default$2());
+    }
+    List<Expression> common = new ArrayList<>(Scala.list(equivalents.getCommonSubexpressions()));
+    if (common.size() > 1) {
+      // Spark lists them by a hash that depends on their constants, which must not reorder the
+      // shape.
+      IdentityHashMap<Expression, Integer> firstUse = new IdentityHashMap<>();
+      roots.forEach(root -> number(root, firstUse));
+      common.sort(Comparator.comparingInt(each -> firstUse.getOrDefault(each, 0)));
+    }
+    return common;
+  }
+
+  private static void number(Expression node, IdentityHashMap<Expression, Integer> numbers) {
+    numbers.putIfAbsent(node, numbers.size());
+    Scala.list(node.children()).forEach(child -> number(child, numbers));
+  }
+
+  /** Without one of these, a kernel flags every row for which any of its functions fails. */
+  private static boolean skips(Expression root) {
+    return root.exists(
+        e -> e instanceof And || e instanceof Or || e instanceof ConditionalExpression);
+  }
+}

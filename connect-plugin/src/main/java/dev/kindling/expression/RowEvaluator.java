@@ -1,0 +1,162 @@
+package dev.kindling.expression;
+
+import dev.kindling.bridge.ColumnarBatches;
+import dev.kindling.bridge.RowReader;
+import dev.kindling.bridge.RowWriter;
+import dev.kindling.kernels.data.Bits;
+import dev.kindling.kernels.data.Block;
+import dev.kindling.kernels.vector.Batch;
+import dev.kindling.kernels.vector.Selection;
+import dev.kindling.rowpath.slots.Slots;
+import dev.kindling.support.Scala;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BasePredicate;
+import org.apache.spark.sql.catalyst.expressions.CaseWhen;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.Predicate$;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+import scala.Tuple2;
+import scala.collection.immutable.Seq;
+
+/** Evaluates a {@link RowProgram} with Spark's own generated code, for one task. */
+final class RowEvaluator {
+  /**
+   * What became of a batch's rows up to some row.
+   *
+   * @param outputs of the rows that passed
+   * @param selected which those are
+   * @param end the first row that is still to do: the batch's size, unless the outputs grew too
+   *     large
+   * @param error that of the row after them, if it raised one
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Piece(Batch outputs, long[] selected, int end, @Nullable RuntimeException error) {}
+
+  private final RowProgram program;
+  private final Seq<Attribute> input;
+  private final List<DataType> inputTypes;
+  private final int[] positions;
+  private final @Nullable BasePredicate filter;
+  private final @Nullable UnsafeProjection projection;
+  private final RowWriter rows;
+  private final RowReader results;
+  private @Nullable DeferredErrors deferred;
+
+  RowEvaluator(RowProgram program) {
+    this.program = program;
+    input = Scala.seq(program.input());
+    inputTypes = program.input().stream().map(Attribute::dataType).toList();
+    positions = program.positions().stream().mapToInt(Integer::intValue).toArray();
+    filter =
+        program.conjuncts().isEmpty()
+            ? null
+            : Predicate$.MODULE$.create(Slots.in(allInTurn(program.conjuncts())), input);
+    projection = program.outputs().isEmpty() ? null : projection(outputsAndHoisted(program), input);
+    rows = new RowWriter(inputTypes);
+    results = new RowReader(outputsAndHoisted(program).stream().map(Expression::dataType).toList());
+    if (filter != null) {
+      filter.initialize(TaskContext.getPartitionId());
+    }
+  }
+
+  static UnsafeProjection projection(List<Expression> outputs, Seq<Attribute> input) {
+    UnsafeProjection projection =
+        UnsafeProjection.create(Scala.seq(outputs.stream().map(Slots::in).toList()), input);
+    projection.initialize(TaskContext.getPartitionId());
+    return projection;
+  }
+
+  /** Evaluates the candidates in order, until the outputs fill a batch or a row raises an error. */
+  Piece evaluate(Batch batch, long[] candidates) {
+    Selection selection = Selection.of(candidates);
+    Batch read = batch.project(positions);
+    read = selection.count() == batch.size() ? read : read.select(selection);
+    // Writing a row out would read values that the expressions might not.
+    ColumnarBatch view = read.hasFailures() ? ColumnarBatches.toSpark(read, inputTypes) : null;
+    if (view == null && selection.count() > 0) {
+      rows.start(read);
+    }
+    results.clear();
+    if (deferred != null) {
+      deferred.clear();
+    }
+    long[] selected = new long[Block.WORDS];
+    int end = batch.size();
+    RuntimeException error = null;
+    try {
+      for (int i = 0; i < selection.count(); i++) {
+        int row = selection.rows()[i];
+        if (projection != null && results.isFull()) {
+          end = row;
+          break;
+        }
+        InternalRow values = view == null ? rows.row(i) : view.getRow(i);
+        if (filter == null || filter.eval(values)) {
+          if (projection != null) {
+            results.append(project(projection, values));
+          }
+          selected[row >>> 6] |= 1L << row;
+        }
+      }
+    } catch (RuntimeException e) {
+      error = e;
+    }
+    Batch outputs =
+        projection == null
+            ? new Batch(Bits.count(selected))
+            : results.build().columns(0, program.outputs().size());
+    return new Piece(deferred == null ? outputs : deferred.attachTo(outputs), selected, end, error);
+  }
+
+  private InternalRow project(UnsafeProjection all, InternalRow values) {
+    try {
+      return all.apply(values);
+    } catch (RuntimeException e) {
+      if (program.deferred().isEmpty()) {
+        throw e;
+      }
+      if (deferred == null) {
+        deferred = new DeferredErrors(program);
+      }
+      return deferred.evaluate(values, results.size());
+    }
+  }
+
+  /**
+   * Another operator's expressions may share a subexpression with these, and have it evaluated
+   * always.
+   */
+  static List<Expression> outputsAndHoisted(RowProgram program) {
+    return Stream.concat(program.outputs().stream(), program.hoisted().stream().map(IsNull::new))
+        .toList();
+  }
+
+  /** Unlike {@code AND}, and like Spark's filter, it stops at a condition that is null. */
+  private static Expression allInTurn(List<Expression> conditions) {
+    if (conditions.size() == 1) {
+      return conditions.getFirst();
+    }
+    List<Tuple2<Expression, Expression>> failures = new ArrayList<>();
+    // The first branch hides the others from the elimination of common subexpressions.
+    for (Expression condition : conditions) {
+      failures.add(
+          new Tuple2<>(
+              new Not(new EqualNullSafe(condition, Literal.TrueLiteral())),
+              Literal.FalseLiteral()));
+    }
+    return new CaseWhen(Scala.seq(failures), Option.apply(Literal.TrueLiteral()));
+  }
+}

@@ -1,0 +1,178 @@
+package dev.kindling.plan;
+
+import dev.kindling.exec.KindlingExec;
+import dev.kindling.exec.Operator;
+import dev.kindling.expression.BatchProcessor;
+import dev.kindling.expression.Conjuncts;
+import dev.kindling.expression.Fallback;
+import dev.kindling.expression.ProcessorSpec;
+import dev.kindling.support.Scala;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.RowToColumnarExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** What an {@link OperatorRule} can ask of the planner, for one of Spark's operators. */
+public final class RuleContext {
+  private final SparkPlan node;
+  private final Position position;
+  private final List<SparkPlan> inputs;
+  private final SQLConf conf;
+  private final List<BatchProcessor> made = new ArrayList<>();
+
+  // Of the filter that the operator has taken in.
+  private final List<Fallback> absorbed = new ArrayList<>();
+  private int absorbedGain;
+
+  RuleContext(SparkPlan node, Position position, List<SparkPlan> inputs, SQLConf conf) {
+    this.node = node;
+    this.position = position;
+    this.inputs = inputs;
+    this.conf = conf;
+  }
+
+  /** A child, as a plan that gives columns. A broadcast comes as it is. */
+  public SparkPlan input(int index) {
+    return inputs.get(index);
+  }
+
+  /** The operator over all inputs. */
+  public KindlingExec over(Operator operator) {
+    return new KindlingExec(operator, inputs);
+  }
+
+  /** Spark's operators above, from the nearest to the root of the stage. */
+  public List<SparkPlan> ancestors() {
+    List<SparkPlan> ancestors = new ArrayList<>(position.ancestors());
+    ancestors.removeIf(
+        each -> each instanceof ColumnarToRowExec || each instanceof RowToColumnarExec);
+    return ancestors;
+  }
+
+  public SQLConf conf() {
+    return conf;
+  }
+
+  /** False where an operator above asks which file the current row is from. */
+  public boolean mayReadAhead() {
+    return position.mayReadAhead();
+  }
+
+  /** Every output is evaluated for every row. */
+  public BatchProcessor projection(List<Attribute> input, List<? extends Expression> outputs) {
+    return processor(
+        new ProcessorSpec(input, List.of(), List.copyOf(outputs), Set.of(), List.of()),
+        BatchProcessor.Required.NONE);
+  }
+
+  /**
+   * For the operator's own output columns. An error that Spark would put off waits in its vector.
+   */
+  public BatchProcessor results(List<Attribute> input, List<? extends NamedExpression> outputs) {
+    return processor(
+        new ProcessorSpec(input, List.of(), expressions(outputs), deferred(outputs), List.of()),
+        BatchProcessor.Required.NONE);
+  }
+
+  /** As one expression, the way that a join evaluates its condition. */
+  public BatchProcessor condition(List<Attribute> input, Expression condition) {
+    return processor(
+        new ProcessorSpec(input, Conjuncts.asOne(condition), List.of(), Set.of(), List.of()),
+        BatchProcessor.Required.NONE);
+  }
+
+  /**
+   * The outputs over the one input, each evaluated for every row that passes the filter below.
+   *
+   * @param alsoShared see {@link ProcessorSpec}
+   */
+  public FusedInput fused(
+      List<? extends Expression> outputs, List<? extends Expression> alsoShared) {
+    return fuse(List.of(), List.copyOf(outputs), Set.of(), List.copyOf(alsoShared));
+  }
+
+  /**
+   * As {@link #results} over the one input, for the rows that pass the filter below and then these
+   * conjuncts.
+   */
+  public FusedInput fusedResults(
+      List<Expression> conjuncts, List<? extends NamedExpression> outputs) {
+    return fuse(conjuncts, expressions(outputs), deferred(outputs), List.of());
+  }
+
+  /** What the processors that the rule has made save, in nanoseconds a row. */
+  int gain() {
+    return made.stream().mapToInt(BatchProcessor::gain).sum() - absorbedGain;
+  }
+
+  /** The operator's own expressions that have no kernel. */
+  List<Fallback> fallbacks() {
+    return made.stream()
+        .flatMap(processor -> processor.fallbacks().stream())
+        .filter(each -> !absorbed.contains(each))
+        .toList();
+  }
+
+  private FusedInput fuse(
+      List<Expression> conjuncts,
+      List<Expression> outputs,
+      Set<Integer> deferred,
+      List<Expression> alsoShared) {
+    SparkPlan source = input(0);
+    UnaryOperator<SparkPlan> asSpark = UnaryOperator.identity();
+    List<Expression> all = conjuncts;
+    // Two filters would share their subexpressions, which Spark's do not.
+    if (source instanceof KindlingExec below
+        && below.operator() instanceof Fusable operator
+        && operator.filter() instanceof BatchProcessor filter
+        && (conjuncts.isEmpty() || filter.spec().conjuncts().isEmpty())) {
+      source = below.children().head();
+      asSpark = child -> operator.asSpark(List.of(child));
+      all = conjuncts.isEmpty() ? filter.spec().conjuncts() : conjuncts;
+      absorbedGain += filter.gain();
+      absorbed.addAll(filter.fallbacks());
+    }
+    ProcessorSpec spec =
+        new ProcessorSpec(
+            List.copyOf(Scala.list(source.output())), all, outputs, deferred, alsoShared);
+    return new FusedInput(
+        source,
+        processor(
+            spec,
+            RequireMode.covers(node)
+                ? BatchProcessor.Required.ALL
+                : BatchProcessor.Required.CONJUNCTS),
+        asSpark);
+  }
+
+  private BatchProcessor processor(ProcessorSpec spec, BatchProcessor.Required required) {
+    made.add(new BatchProcessor(spec, conf, required));
+    return made.getLast();
+  }
+
+  private static List<Expression> expressions(List<? extends NamedExpression> outputs) {
+    return outputs.stream().map(Expression.class::cast).toList();
+  }
+
+  private Set<Integer> deferred(List<? extends NamedExpression> outputs) {
+    Set<Integer> deferred = new HashSet<>();
+    int index = 0;
+    for (NamedExpression output : outputs) {
+      if (output instanceof Alias
+          && DeferredEvaluation.putsOff(node, output, position.eager(), conf)) {
+        deferred.add(index);
+      }
+      index++;
+    }
+    return deferred;
+  }
+}

@@ -1,5 +1,0 @@
-/** Catalyst expressions to terms of kernel functions, or to the reason why there is none. */
-@NullMarked
-package dev.kindling.translate;
-
-import org.jspecify.annotations.NullMarked;
