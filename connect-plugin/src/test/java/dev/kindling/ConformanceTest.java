@@ -8,26 +8,33 @@ import dev.kindling.support.Settings;
 import dev.kindling.testing.Edge;
 import dev.kindling.testing.Edge.Source;
 import dev.kindling.testing.Outcome;
+import dev.kindling.testing.PlanInvariants;
 import dev.kindling.testing.Tiers;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * The SQL cases against uncached stock Spark. By default each case runs from both sources and on
- * every tier, but not in every pairing of the two; {@code -Dkindling.conformance=all} runs those.
+ * The SQL cases against uncached stock Spark. By default a case runs up to four times, which
+ * between them cover both sources, the tiers that users get, and 2 and 200 shuffle partitions.
+ * {@code -Dkindling.conformance=all} runs every pairing of source and tier.
  */
 class ConformanceTest {
   private static final String ROTATING = "rotating";
   private static final List<String> TIERS =
       List.of("fused", "primitives", "spark", ROTATING, "auto");
+  private static final int FEW_PARTITIONS = 2;
+  private static final int SPARKS_PARTITIONS = 200;
   private static final boolean EVERY_PAIRING =
       "all".equals(System.getProperty("kindling.conformance"));
 
@@ -35,12 +42,20 @@ class ConformanceTest {
   private static final Map<List<Object>, SparkSession> SESSIONS = new HashMap<>();
 
   /** {@code onKernels} is set by "-- kernels: all", and demands that nothing is declined. */
-  record Case(String name, List<String> settings, String raises, boolean onKernels, String sql) {
+  record Case(
+      String name,
+      List<String> settings,
+      String raises,
+      boolean ordered,
+      boolean onKernels,
+      String sql) {
     @Override
     public String toString() {
       return name;
     }
   }
+
+  private record Run(Source source, String tier, int partitions) {}
 
   /** For each of the common cases that gives rows, whether a fused kernel took any. */
   private static final Map<String, Boolean> FUSED = new TreeMap<>();
@@ -55,7 +70,7 @@ class ConformanceTest {
   }
 
   static Stream<Case> cases() {
-    return Stream.of("cases.sql", "functions.sql", "types.sql", "plans.sql")
+    return Stream.of("cases.sql", "functions.sql", "types.sql", "plans.sql", "operators.sql")
         .flatMap(file -> Stream.of(Edge.resource(file).split("\\R\\s*\\R")))
         .filter(text -> !values(text, "name").isEmpty())
         .map(ConformanceTest::parse)
@@ -65,39 +80,79 @@ class ConformanceTest {
   @ParameterizedTest
   @MethodSource("cases")
   void givesStockSparksAnswer(Case each) {
-    SparkSession stock = session(Source.PARQUET, each);
-    stock.conf().set(Settings.MODE, "off");
-    Outcome expected = Outcome.of(stock, each.sql);
-    stock.conf().set(Settings.MODE, "auto");
+    Outcome expected = withoutKindling(each, Source.PARQUET, FEW_PARTITIONS);
     assertThat(expected.error()).as(each.name + " on stock Spark").isEqualTo(each.raises);
 
-    List<Source> sources =
-        each.sql.contains("input_file_name") ? List.of(Source.PARQUET) : List.of(Source.values());
     boolean hasKernels = false;
-    for (int tier = 0; tier < TIERS.size(); tier++) {
-      for (int source = 0; source < sources.size(); source++) {
-        boolean itsTurn =
-            (tier + Math.floorMod(each.name.hashCode(), 2)) % sources.size() == source;
-        // Once both sources have shown no kernel, the tier can make no difference.
-        boolean tells = tier < 2 || (hasKernels && !TIERS.get(tier).equals("auto"));
-        if (EVERY_PAIRING || (itsTurn && tells)) {
-          hasKernels |= check(each, sources.get(source), TIERS.get(tier), expected);
-        }
+    List<Run> runs = runs(each);
+    for (int at = 0; at < runs.size(); at++) {
+      // Once both sources have shown no kernel on a pinned tier, no tier can make a difference.
+      if (EVERY_PAIRING || at < 2 || hasKernels || runs.get(at).tier.equals("auto")) {
+        hasKernels |= check(each, runs.get(at), expected);
       }
     }
   }
 
-  /** Returns whether the case has one of Kindling's operators. */
-  private static boolean check(Case each, Source source, String tier, Outcome expected) {
-    SparkSession session = session(source, each);
+  /** The case's name decides what it gets of each choice, so that the cases share them out. */
+  private static List<Run> runs(Case each) {
+    int lot = each.name.hashCode();
+    List<Source> sources =
+        each.sql.contains("input_file_name") ? List.of(Source.PARQUET) : List.of(Source.values());
+    if (EVERY_PAIRING) {
+      List<Run> all = new ArrayList<>();
+      for (String tier : TIERS) {
+        for (Source source : sources) {
+          all.add(new Run(source, tier, FEW_PARTITIONS));
+          if (tier.equals("auto") || tier.equals("fused")) {
+            all.add(new Run(source, tier, SPARKS_PARTITIONS));
+          }
+        }
+      }
+      return all;
+    }
+    List<Source> inTurn = (lot & 1) == 0 ? sources : sources.reversed();
+    return List.of(
+        new Run(inTurn.getFirst(), "fused", FEW_PARTITIONS),
+        new Run(inTurn.getLast(), "primitives", FEW_PARTITIONS),
+        new Run(inTurn.getFirst(), (lot & 2) == 0 ? "spark" : ROTATING, FEW_PARTITIONS),
+        new Run(inTurn.getLast(), "auto", SPARKS_PARTITIONS));
+  }
+
+  private static Outcome withoutKindling(Case each, Source source, int partitions) {
+    SparkSession session = session(source, each, partitions);
+    session.conf().set(Settings.MODE, "off");
+    return Outcome.of(session, each.sql);
+  }
+
+  private static Outcome withKindling(Case each, Run run) {
+    String tier = run.tier;
+    SparkSession session = session(run.source, each, run.partitions);
     session.conf().set(Settings.TIER, tier.equals(ROTATING) ? "fused" : tier);
     session.conf().set(Settings.MODE, each.onKernels && !tier.equals("auto") ? "require" : "auto");
-    Map<String, Long> before = Engine.shared().stats();
     try (var _ = Tiers.rotatingIf(tier.equals(ROTATING))) {
-      Outcome.of(session, each.sql)
-          .assertSameAs(expected, each.name + " from " + source + " on " + tier);
+      return Outcome.of(session, each.sql);
     }
+  }
+
+  /** Returns whether the case has one of Kindling's operators. */
+  private static boolean check(Case each, Run run, Outcome withFewPartitions) {
+    String tier = run.tier;
+    Map<String, Long> before = Engine.shared().stats();
+    Outcome actual = withKindling(each, run);
     Map<String, Long> after = Engine.shared().stats();
+    // Few answers depend on the partitions, so Spark is asked again only if this one might.
+    Outcome expected =
+        run.partitions == FEW_PARTITIONS || actual.equals(withFewPartitions)
+            ? withFewPartitions
+            : withoutKindling(each, Source.PARQUET, run.partitions);
+    if (each.ordered) {
+      actual.assertSameInOrderAs(expected, each.name + ", " + run);
+    } else {
+      actual.assertSameAs(expected, each.name + ", " + run);
+    }
+    if (each.raises == null) {
+      checkPlan(each, run, actual, withFewPartitions);
+    }
     String counter = "rows_" + tier;
     if (tier.equals("fused")
         && each.raises == null
@@ -112,10 +167,27 @@ class ConformanceTest {
     return Stream.of(Tier.values()).anyMatch(t -> after.get("rows_" + t) > before.get("rows_" + t));
   }
 
-  private static SparkSession session(Source source, Case each) {
+  /** Spark must be run again for any plan but the oracle's, which is worth it for shuffles. */
+  private static void checkPlan(Case each, Run run, Outcome actual, Outcome oracle) {
+    String what = each.name + ", " + run;
+    Supplier<SparkPlan> on = actual.planThen(() -> withKindling(each, run));
+    Supplier<Outcome> off = () -> withoutKindling(each, run.source, run.partitions);
+    if (run.source == Source.PARQUET && run.partitions == FEW_PARTITIONS) {
+      PlanInvariants.assertHold(on, oracle.planThen(off), what);
+    } else if (EVERY_PAIRING
+        || (run.partitions == SPARKS_PARTITIONS
+            && oracle.plan().toString().matches("(?s).*Exchange (hash|range).*"))) {
+      PlanInvariants.assertHold(on, () -> off.get().plan(), what);
+    } else {
+      PlanInvariants.assertSlotsAreUnseen(actual.plan(), what);
+    }
+  }
+
+  private static SparkSession session(Source source, Case each, int partitions) {
+    List<String> settings = new ArrayList<>(List.of("spark.sql.shuffle.partitions=" + partitions));
+    settings.addAll(each.settings);
     return SESSIONS.computeIfAbsent(
-        List.of(source, each.settings),
-        _ -> Edge.session(source, each.settings.toArray(String[]::new)));
+        List.of(source, settings), _ -> Edge.session(source, settings.toArray(String[]::new)));
   }
 
   private static Case parse(String text) {
@@ -124,6 +196,7 @@ class ConformanceTest {
         values(text, "name").getFirst(),
         values(text, "set"),
         raises.isEmpty() ? null : raises.getFirst(),
+        text.lines().anyMatch(line -> line.strip().equals("-- ordered")),
         values(text, "kernels").contains("all"),
         text.lines().filter(line -> !line.startsWith("--")).collect(Collectors.joining("\n")));
   }

@@ -1,8 +1,6 @@
 package dev.kindling.sqlfiles;
 
-import dev.kindling.support.Mode;
 import dev.kindling.support.Scala;
-import dev.kindling.support.Settings;
 import dev.kindling.testing.LocalSpark;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +17,9 @@ import scala.Option;
 
 /** Plans a table of literals as a scan of Kindling's cache, so that kernels can read it. */
 final class LiteralTables extends org.apache.spark.sql.execution.SparkStrategy {
+  /** The session setting that turns it on. */
+  static final String ENABLED = "test.cacheLiteralTables";
+
   private final org.apache.spark.sql.classic.SparkSession plain =
       (org.apache.spark.sql.classic.SparkSession) LocalSpark.stock();
   private final Map<LogicalPlan, InMemoryRelation> cached = new ConcurrentHashMap<>();
@@ -28,7 +29,7 @@ final class LiteralTables extends org.apache.spark.sql.execution.SparkStrategy {
     if (!(plan instanceof LocalRelation table)
         || table.output().isEmpty()
         || table.data().isEmpty()
-        || Settings.mode(SQLConf.get()) == Mode.OFF) {
+        || !Boolean.parseBoolean(SQLConf.get().getConfString(ENABLED, "false"))) {
       return Scala.seq(List.of());
     }
     InMemoryRelation relation = cached.computeIfAbsent(table, this::cache);

@@ -7,17 +7,20 @@ import dev.kindling.support.Scala;
 import dev.kindling.support.Settings;
 import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Outcome;
+import dev.kindling.testing.PlanInvariants;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -101,19 +104,39 @@ final class SparkSqlFilesTest {
     Outcome expected = run(session, sql, "off");
     long before = kernelBlocks();
     Outcome actual = run(session, sql, "auto");
-    if (actual.equals(expected)) {
-      count(kernelBlocks() > before ? "queries on kernels" : "queries in Spark's code");
+    boolean onKernels = kernelBlocks() > before;
+    Optional<String> difference = actual.differenceFrom(expected);
+    if (difference.isEmpty()) {
+      count(onKernels ? "queries on kernels" : "queries in Spark's code");
+      if (actual.error() == null) {
+        checkPlan(session, sql, actual, differences);
+      }
     } else if (Stream.generate(() -> run(session, sql, "off"))
         .limit(8)
         .allMatch(expected::equals)) {
-      try {
-        actual.assertSameAs(expected, sql);
-      } catch (AssertionError e) {
-        differences.add(e.getMessage());
-      }
+      differences.add(sql + ": " + difference.get());
     } else {
       count("queries whose answer varies in Spark");
     }
+  }
+
+  private static void checkPlan(
+      SparkSession session, String sql, Outcome actual, List<String> differences) {
+    try {
+      if (actual.plan().toString().contains("Exchange")) {
+        PlanInvariants.assertHold(
+            actual.planThen(() -> run(session, sql, "auto")), () -> planWhenOff(session, sql), sql);
+      } else {
+        PlanInvariants.assertSlotsAreUnseen(actual.plan(), sql);
+      }
+    } catch (AssertionError e) {
+      differences.add(e.getMessage());
+    }
+  }
+
+  /** Unlike the oracle, it reads the literal tables from the cache, as Kindling's plan does. */
+  private static SparkPlan planWhenOff(SparkSession session, String sql) {
+    return run(session, sql, "off", true).plan();
   }
 
   private static boolean isValid(SparkSession session, String sql) {
@@ -125,6 +148,11 @@ final class SparkSqlFilesTest {
   }
 
   private static Outcome run(SparkSession session, String sql, String mode) {
+    return run(session, sql, mode, !mode.equals("off"));
+  }
+
+  private static Outcome run(SparkSession session, String sql, String mode, boolean cached) {
+    session.conf().set(LiteralTables.ENABLED, cached);
     session.conf().set(Settings.MODE, mode);
     session.conf().set(Settings.TIER, "fused");
     return Outcome.of(session, sql);
