@@ -1,5 +1,6 @@
 package dev.kindling;
 
+import dev.kindling.operator.exchange.ShuffleExchangeRule;
 import dev.kindling.operator.project.FilterRule;
 import dev.kindling.operator.project.ProjectRule;
 import dev.kindling.plan.QueryPlanner;
@@ -12,7 +13,7 @@ public final class OperatorRules {
       new QueryPlanner(
           List.of(
               // The first whose target matches is asked.
-              new FilterRule(), new ProjectRule()));
+              new FilterRule(), new ShuffleExchangeRule(), new ProjectRule()));
 
   private OperatorRules() {}
 }

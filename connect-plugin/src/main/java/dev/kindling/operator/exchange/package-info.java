@@ -1,0 +1,5 @@
+/** Shuffles of batches, on whatever shuffle manager Spark has. See docs/shuffles.md. */
+@NullMarked
+package dev.kindling.operator.exchange;
+
+import org.jspecify.annotations.NullMarked;
