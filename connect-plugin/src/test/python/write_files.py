@@ -42,7 +42,7 @@ for name, query, options, reader in [
         "huge",
         f"SELECT id, large * if(id > 2900, {10**16}, 1) AS v FROM ({ROWS})",
         "",
-        "spark_wide_decimal",
+        "kindling",
     ),
     (
         "nested",

@@ -1,10 +1,10 @@
 package dev.kindling;
 
 import dev.kindling.floor.OneJobStrategy;
-import dev.kindling.parquet.ParquetRule;
 import dev.kindling.plan.LiftMarks;
 import dev.kindling.rowpath.shuffle.ShuffleRule;
 import dev.kindling.rowpath.slots.SlotRule;
+import dev.kindling.source.parquet.ParquetRule;
 import dev.kindling.status.StatusFunctions;
 import dev.kindling.support.Mode;
 import dev.kindling.support.Settings;

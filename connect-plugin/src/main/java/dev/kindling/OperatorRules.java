@@ -4,6 +4,7 @@ import dev.kindling.operator.exchange.ShuffleExchangeRule;
 import dev.kindling.operator.project.FilterRule;
 import dev.kindling.operator.project.ProjectRule;
 import dev.kindling.plan.QueryPlanner;
+import dev.kindling.source.range.RangeRule;
 import java.util.List;
 
 /** The registry: one line for each of Spark's operators that Kindling can run. */
@@ -13,7 +14,7 @@ public final class OperatorRules {
       new QueryPlanner(
           List.of(
               // The first whose target matches is asked.
-              new FilterRule(), new ShuffleExchangeRule(), new ProjectRule()));
+              new RangeRule(), new FilterRule(), new ShuffleExchangeRule(), new ProjectRule()));
 
   private OperatorRules() {}
 }

@@ -57,7 +57,7 @@ final class SparkColumn {
       @Override
       public Vector gather(Selection selection) {
         // A repeated row must not be copied again: the batch is bounded for one copy of each.
-        return isLoaded() || !ascends(selection)
+        return isLoaded() || !selection.ascends()
             ? load().gather(selection)
             : copy(source, selection.shifted(from));
       }
@@ -196,16 +196,6 @@ final class SparkColumn {
 
   private boolean isString() {
     return type.kind() == Kind.STRING || type.kind() == Kind.BINARY;
-  }
-
-  private static boolean ascends(Selection selection) {
-    int[] rows = selection.rows();
-    for (int i = 1; i < selection.count(); i++) {
-      if (rows[i] <= rows[i - 1]) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** Whether values of the type can be of any size. */

@@ -1,4 +1,6 @@
-/** Kindling's format for cached tables: compact columns that kernels read a block at a time. */
+/**
+ * The name under which users and Spark know the cache. The cache itself is in {@code source.cache}.
+ */
 @NullMarked
 package dev.kindling.cache;
 

@@ -3,7 +3,7 @@ package dev.kindling.status;
 import dev.kindling.kernels.Engine;
 import dev.kindling.kernels.Obstacle;
 import dev.kindling.kernels.Warnings;
-import dev.kindling.parquet.ParquetReads;
+import dev.kindling.source.parquet.ParquetReads;
 import dev.kindling.support.Scala;
 import java.io.IOException;
 import java.util.LinkedHashMap;

@@ -2,7 +2,6 @@ package dev.kindling.expression.translate;
 
 import static dev.kindling.expression.translate.Translator.apply;
 
-import dev.kindling.columns.Unscaled;
 import dev.kindling.kernels.function.Division;
 import dev.kindling.kernels.function.Fallible;
 import dev.kindling.kernels.function.Function;

@@ -45,6 +45,16 @@ public final class Selection {
     return count;
   }
 
+  /** Whether the rows are in order, and none is repeated. */
+  public boolean ascends() {
+    for (int i = 1; i < count; i++) {
+      if (rows[i] <= rows[i - 1]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   public long[] gather(long[] values) {
     long[] gathered = new long[count];
     for (int i = 0; i < gathered.length; i++) {
