@@ -2,8 +2,8 @@ package dev.kindling.expression;
 
 import dev.kindling.bridge.CatalystValues;
 import dev.kindling.bridge.ValueTypes;
-import dev.kindling.expression.strings.ChosenStrings;
-import dev.kindling.expression.strings.Leaf;
+import dev.kindling.expression.derived.ChosenStrings;
+import dev.kindling.expression.derived.Leaf;
 import dev.kindling.kernels.Engine;
 import dev.kindling.kernels.Tier;
 import dev.kindling.kernels.data.Bits;

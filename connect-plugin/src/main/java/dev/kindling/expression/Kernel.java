@@ -1,6 +1,6 @@
 package dev.kindling.expression;
 
-import dev.kindling.expression.strings.DerivedColumn;
+import dev.kindling.expression.derived.DerivedColumn;
 import dev.kindling.kernels.Tier;
 import dev.kindling.kernels.shape.BoundShape;
 import java.io.Serializable;

@@ -1,6 +1,6 @@
 package dev.kindling.expression;
 
-import dev.kindling.expression.strings.DerivedColumnReader;
+import dev.kindling.expression.derived.DerivedColumnReader;
 import dev.kindling.kernels.Engine;
 import dev.kindling.kernels.Evaluator;
 import dev.kindling.kernels.Tier;

@@ -1,6 +1,6 @@
 package dev.kindling.expression;
 
-import dev.kindling.expression.strings.Leaf;
+import dev.kindling.expression.derived.Leaf;
 import dev.kindling.kernels.vector.ValueType;
 import java.io.Serializable;
 import java.util.List;

@@ -17,11 +17,14 @@ import org.apache.spark.sql.classic.UDFRegistration;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.python.ArrowEvalPythonExec;
 import org.apache.spark.sql.execution.python.UserDefinedPythonFunction;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.PythonUserDefinedType;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Spark's operators and sources that act otherwise next to one of Kindling's. */
 class NeighboursTest {
@@ -39,8 +42,8 @@ class NeighboursTest {
               "SELECT s, count(*) FROM (SELECT s FROM single WHERE id % 2 = 0"
                   + " UNION ALL SELECT s FROM single WHERE id % 3 = 0) GROUP BY s");
 
-      assertThat(plan(counts).toString()).contains("KindlingFilter").doesNotContain("Exchange");
       assertThat(counts.collectAsList()).hasSize(40);
+      assertThat(plan(counts).toString()).contains("KindlingFilter").doesNotContain("Exchange");
     } finally {
       table.unpersist();
     }
@@ -78,6 +81,44 @@ class NeighboursTest {
 
     assertThat(plan(count).toString()).contains("KindlingAggregate");
     assertThat(count.first().getLong(0)).isEqualTo(6);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"nullif(string(id % 3), 'x')", "id % 3", "decimal(id % 3)", "array(id % 3)"})
+  void aUnionOfABucketedAndACachedTableKeepsItsPartitioning(String key, @TempDir Path folder) {
+    SparkSession stock = LocalSpark.stock();
+    stock
+        .range(0, 100)
+        .selectExpr(key + " AS k")
+        .write()
+        .mode("overwrite")
+        .option("path", folder + "/a")
+        .bucketBy(2, "k")
+        .saveAsTable("union_buckets");
+    stock.range(100, 200).selectExpr(key + " AS k").write().parquet(folder + "/b");
+    Dataset<Row> cached =
+        stock.read().parquet(folder + "/b").repartition(2, functions.col("k")).cache();
+    try {
+      cached.count();
+      for (String mode : List.of("off", "auto")) {
+        for (boolean adaptive : List.of(true, false)) {
+          SparkSession session =
+              LocalSpark.session(
+                  "spark.kindling.mode=" + mode, "spark.sql.adaptive.enabled=" + adaptive);
+          Dataset<Row> other =
+              session.read().parquet(folder + "/b").repartition(2, functions.col("k"));
+          assertThat(
+                  session.table("union_buckets").union(other).groupBy("k").count().collectAsList())
+              .as("%s, adaptive %s", mode, adaptive)
+              .extracting(row -> row.getLong(1))
+              .containsExactlyInAnyOrder(67L, 67L, 66L);
+        }
+      }
+    } finally {
+      cached.unpersist();
+      stock.sql("DROP TABLE union_buckets");
+    }
   }
 
   private static SparkPlan plan(Dataset<Row> query) {

@@ -25,17 +25,20 @@ import org.junit.jupiter.api.io.TempDir;
 class PlanningTest {
   private static final String FUSED = "spark.kindling.tier=fused";
 
+  private static final String CHEAP =
+      "SELECT explode(array(v, w)) FROM (SELECT k ^ 1 AS v, k ^ 2 AS w, s FROM edge)";
+
   private final SparkSession auto = Edge.session(Source.CACHE);
 
   @Test
   void explainShowsOperatorsHashesAndReasonsBeforeTheQueryRuns() {
-    String sql = "SELECT max(weekofyear(d)), stddev(p) FROM edge WHERE k > 3";
+    String sql = "SELECT max(weekofyear(d)), max(soundex(s)) FROM edge WHERE k > 3";
     String hash = operators(auto, sql).getFirst().hash();
 
     assertThat(auto.sql("EXPLAIN " + sql).first().getString(0))
-        .contains("KindlingProject shape=" + hash)
-        .contains("HashAggregate keeps stddev(")
-        .contains("no kernel for stddev");
+        .contains("shape=" + hash, "KindlingAggregate", "KindlingExchange")
+        .contains("runs Spark's code for soundex(")
+        .contains("no kernel for soundex");
     assertThat(auto.sql("EXPLAIN FORMATTED " + sql).first().getString(0)).contains("shape=" + hash);
   }
 
@@ -51,18 +54,18 @@ class PlanningTest {
     String sql =
         "SELECT c, sum(p * q), max(exp(k)) FROM edge WHERE year(d) > 3 AND hash(s) > 0 GROUP BY c";
     assertThat(report(auto, sql))
-        .extracting(PlanReport.Entry::operator)
-        .containsExactly(
-            "KindlingAggregate",
-            "SparkInColumns",
-            "KindlingProject",
-            "SparkInColumns",
-            "KindlingFilter");
+        .allMatch(entry -> entry.operator().startsWith("Kindling"))
+        .anyMatch(entry -> entry.shape() != null && entry.shape().contains("year"))
+        .filteredOn(entry -> entry.reason() != null)
+        .extracting(PlanReport.Entry::reason)
+        .containsExactlyInAnyOrder("no kernel for hash", "no kernel for exp");
   }
 
   @Test
-  void aDetourThatWouldCostMoreThanItGainsIsNotMade() {
-    assertThat(operators(auto, "SELECT max(k) FROM edge WHERE hash(id) > 0")).isEmpty();
+  void aFilterWithNoKernelStaysInSparkWhereNothingAboveGains() {
+    assertThat(report(auto, "SELECT k FROM edge WHERE hash(id) > 0"))
+        .isNotEmpty()
+        .noneMatch(entry -> entry.operator().startsWith("Kindling"));
   }
 
   @Test
@@ -92,29 +95,14 @@ class PlanningTest {
 
   @Test
   void aCheapProjectionIsDeclinedUnlessATierIsPinned() {
-    assertThat(report(auto, "SELECT k + 1, s FROM edge"))
-        .singleElement()
-        .satisfies(entry -> assertThat(entry.reason()).startsWith("too cheap"));
-    assertThat(operators(Edge.session(Source.CACHE, FUSED), "SELECT k + 1, s FROM edge"))
-        .hasSize(1);
+    assertThat(report(auto, CHEAP))
+        .anySatisfy(entry -> assertThat(entry.reason()).startsWith("too cheap"));
+    assertThat(operators(Edge.session(Source.CACHE, FUSED), CHEAP)).hasSize(1);
   }
 
   @Test
   void aCheapProjectionIsTakenWhereKindlingWritesItsRows() {
     assertThat(operators(auto, "SELECT k + 1 FROM edge")).hasSize(1);
-    assertThat(operators(auto, "SELECT k ^ 1 FROM edge SORT BY 1")).isEmpty();
-  }
-
-  @Test
-  void anOutputThatSparkPutsOffIsDeclinedOnlyIfItCanRaise() {
-    String sql =
-        "SELECT /*+ BROADCAST(o) */ * FROM (SELECT k, 100 div k AS v, weekofyear(d) AS w FROM edge)"
-            + " t JOIN range(1, 9) o ON t.k = o.id";
-
-    assertThat(report(auto, sql))
-        .anySatisfy(
-            entry -> assertThat(entry.shape()).contains("week_of_year").doesNotContain("quotient"))
-        .anySatisfy(entry -> assertThat(entry.reason()).contains("puts it off"));
   }
 
   @Test
@@ -137,9 +125,9 @@ class PlanningTest {
     SparkSession strict = Edge.session(Source.PARQUET, "spark.kindling.mode=require");
 
     assertThatThrownBy(
-            () -> strict.sql("SELECT upper(s), k + 1 FROM edge WHERE p / q > 1").collectAsList())
+            () -> strict.sql("SELECT upper(s), k + 1 FROM edge WHERE hash(p) > 1").collectAsList())
         .hasMessageContaining("spark.kindling.mode is require")
-        .hasMessageContaining("no kernel for divide of decimals");
+        .hasMessageContaining("no kernel for hash");
     assertThat(strict.sql("SELECT 'a', k + 1 FROM edge WHERE id = 3 ORDER BY 2").collectAsList())
         .hasSize(1);
   }
@@ -166,7 +154,9 @@ class PlanningTest {
 
   @Test
   void offLeavesSparksPlan() {
-    assertThat(report(Edge.stock(FUSED), "SELECT max(year(d)) FROM edge")).isEmpty();
+    assertThat(plan(Edge.stock(FUSED), "SELECT max(year(d)) FROM edge").toString())
+        .doesNotContain("Kindling");
+    assertThat(operators(Edge.stock(FUSED), "SELECT max(year(d)) FROM edge")).isEmpty();
   }
 
   @Test

@@ -1,6 +1,6 @@
 package dev.kindling.expression.translate;
 
-import dev.kindling.expression.strings.Leaf;
+import dev.kindling.expression.derived.Leaf;
 import dev.kindling.support.Scala;
 import java.util.ArrayList;
 import java.util.List;

@@ -13,8 +13,11 @@ import java.math.MathContext;
 import org.apache.spark.sql.catalyst.expressions.Abs;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
+import org.apache.spark.sql.catalyst.expressions.Divide;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
+import org.apache.spark.sql.catalyst.expressions.Remainder;
 import org.apache.spark.sql.catalyst.expressions.Subtract;
 import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
@@ -31,7 +34,17 @@ import org.jspecify.annotations.Nullable;
 record Decimals(Term term, int digits, int scale) {
   private static final int LONG_DIGITS = Decimal.MAX_LONG_DIGITS();
 
+  /**
+   * With more places added, even everyday dividends would outgrow a lane, and every block go to
+   * Spark.
+   */
+  private static final int MAX_DIVIDEND_SHIFT = 10;
+
   static @Nullable Term translate(Expression expression, Translator in) {
+    if (expression instanceof MakeDecimal e && e.precision() <= LONG_DIGITS) {
+      return new Decimals(in.term(e.child()), LONG_DIGITS + 1, e.scale())
+          .within(e.precision(), e.nullOnOverflow() ? OnError.NULL : OnError.RAISE);
+    }
     if (expression.children().isEmpty()
         || !(expression.children().head().dataType() instanceof DecimalType)) {
       return null;
@@ -40,6 +53,8 @@ record Decimals(Term term, int digits, int scale) {
       case BinaryArithmetic e
           when e instanceof Add || e instanceof Subtract || e instanceof Multiply ->
           arithmetic(e, of(e.left(), in), of(e.right(), in));
+      case Divide e -> quotient(e, of(e.left(), in), of(e.right(), in));
+      case Remainder e -> remainder(e, of(e.left(), in), of(e.right(), in));
       case BinaryArithmetic e -> throw Translator.noKernel(e, " of decimals");
       case UnaryMinus e -> of(e.child(), in).signed(Integers.NEGATE);
       case Abs e -> of(e.child(), in).signed(Integers.ABS);
@@ -154,6 +169,38 @@ record Decimals(Term term, int digits, int scale) {
           compute(function, Math.max(left.digits, right.digits) + 1, scale, left.term, right.term);
     }
     return exact.as((DecimalType) e.dataType(), Casts.onError(e.evalMode()));
+  }
+
+  private static Term quotient(Divide e, Decimals x, Decimals y) {
+    DecimalType type = (DecimalType) e.dataType();
+    int places = type.scale() + y.scale;
+    if (places < x.scale || places - x.scale > MAX_DIVIDEND_SHIFT) {
+      throw Translator.noKernel(e, " of decimals that need 128 bits");
+    }
+    Decimals dividend = x.at(places, Rounding.HALF_UP);
+    OnError onError = Casts.onError(e.evalMode());
+    // Within 18 digits, dividing by -1 cannot overflow.
+    Term bounded = dividend.digits > LONG_DIGITS ? dividend.upTo(LONG_DIGITS).term : dividend.term;
+    Term rounded =
+        apply(
+            Rounding.HALF_UP.on(onError == OnError.RAISE ? onError : OnError.NULL),
+            bounded,
+            y.term);
+    return new Decimals(rounded, dividend.digits, type.scale()).as(type, onError);
+  }
+
+  private static Term remainder(Remainder e, Decimals x, Decimals y) {
+    int scale = Math.max(x.scale, y.scale);
+    Decimals left = x.at(scale, Rounding.HALF_UP);
+    Decimals right = y.at(scale, Rounding.HALF_UP);
+    OnError onError = Casts.onError(e.evalMode());
+    Term rest =
+        apply(
+            Division.REMAINDER.on(onError == OnError.RAISE ? onError : OnError.NULL),
+            left.term,
+            right.term);
+    return new Decimals(rest, Math.min(left.digits, right.digits), scale)
+        .as((DecimalType) e.dataType(), onError);
   }
 
   private static Decimals compute(Fallible function, int digits, int scale, Term... arguments) {

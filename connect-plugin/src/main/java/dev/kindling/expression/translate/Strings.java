@@ -2,11 +2,11 @@ package dev.kindling.expression.translate;
 
 import static dev.kindling.expression.translate.Translator.apply;
 
-import dev.kindling.expression.strings.DerivedColumn;
-import dev.kindling.expression.strings.Leaf;
-import dev.kindling.expression.strings.Probe;
-import dev.kindling.expression.strings.Relation;
-import dev.kindling.expression.strings.Text;
+import dev.kindling.expression.derived.DerivedColumn;
+import dev.kindling.expression.derived.Leaf;
+import dev.kindling.expression.derived.Probe;
+import dev.kindling.expression.derived.Relation;
+import dev.kindling.expression.derived.Text;
 import dev.kindling.kernels.data.Lane;
 import dev.kindling.kernels.function.Conditionals;
 import dev.kindling.kernels.shape.Term;

@@ -1,6 +1,6 @@
 package dev.kindling.expression.translate;
 
-import dev.kindling.expression.strings.DerivedColumn;
+import dev.kindling.expression.derived.DerivedColumn;
 import dev.kindling.kernels.Warnings;
 import dev.kindling.kernels.data.Lane;
 import dev.kindling.kernels.function.Function;
@@ -36,6 +36,7 @@ public final class Translator {
 
   private static final List<Family> FAMILIES =
       List.of(
+          RuntimeFilters::translate,
           Strings::translate,
           Decimals::translate,
           DateFunctions::translate,

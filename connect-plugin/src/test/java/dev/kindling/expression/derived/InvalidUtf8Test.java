@@ -1,4 +1,4 @@
-package dev.kindling.expression.strings;
+package dev.kindling.expression.derived;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

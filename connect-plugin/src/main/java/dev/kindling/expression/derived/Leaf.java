@@ -1,4 +1,4 @@
-package dev.kindling.expression.strings;
+package dev.kindling.expression.derived;
 
 import java.io.Serializable;
 import org.apache.spark.unsafe.types.UTF8String;

@@ -1,4 +1,4 @@
-package dev.kindling.expression.strings;
+package dev.kindling.expression.derived;
 
 import dev.kindling.kernels.vector.BytesVector;
 import dev.kindling.support.Utf8;

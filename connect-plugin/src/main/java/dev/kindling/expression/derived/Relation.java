@@ -1,4 +1,4 @@
-package dev.kindling.expression.strings;
+package dev.kindling.expression.derived;
 
 import org.apache.spark.unsafe.types.UTF8String;
 
@@ -22,7 +22,7 @@ public enum Relation {
       case AT_LEAST -> x.binaryCompare(y) >= 0;
       case STARTS_WITH -> x.startsWith(y);
       case ENDS_WITH -> x.endsWith(y);
-      case CONTAINS -> x.contains(y);
+      case CONTAINS -> y.numBytes() == 0 || ByteSearch.find(x, y, 0) >= 0;
     };
   }
 }

@@ -1,4 +1,4 @@
-package dev.kindling.expression.strings;
+package dev.kindling.expression.derived;
 
 import java.io.Serializable;
 import java.util.Collection;
@@ -67,23 +67,13 @@ public sealed interface Probe extends Serializable {
       int position = parts.getFirst().numBytes();
       for (int i = 1; i < parts.size() - 1; i++) {
         UTF8String part = parts.get(i);
-        int found = part.numBytes() == 0 ? position : find(value, part, position);
+        int found = part.numBytes() == 0 ? position : ByteSearch.find(value, part, position);
         if (found < 0) {
           return 0;
         }
         position = found + part.numBytes();
       }
       return position <= value.numBytes() - parts.getLast().numBytes() ? 1 : 0;
-    }
-
-    private static int find(UTF8String value, UTF8String part, int from) {
-      byte first = part.getByte(0);
-      for (int at = from, last = value.numBytes() - part.numBytes(); at <= last; at++) {
-        if (value.getByte(at) == first && value.matchAt(part, at)) {
-          return at;
-        }
-      }
-      return -1;
     }
   }
 }

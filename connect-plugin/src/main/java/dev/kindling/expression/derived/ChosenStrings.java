@@ -1,4 +1,4 @@
-package dev.kindling.expression.strings;
+package dev.kindling.expression.derived;
 
 import dev.kindling.kernels.data.Bits;
 import dev.kindling.kernels.data.Block;

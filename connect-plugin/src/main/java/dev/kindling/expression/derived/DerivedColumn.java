@@ -1,4 +1,4 @@
-package dev.kindling.expression.strings;
+package dev.kindling.expression.derived;
 
 import dev.kindling.kernels.data.Bits;
 import dev.kindling.kernels.data.Column;
@@ -10,7 +10,7 @@ import java.io.Serializable;
 /**
  * A boolean or an int that plain Java derives from the input, and that a kernel reads as a column.
  */
-public sealed interface DerivedColumn extends Serializable {
+public interface DerivedColumn extends Serializable {
   record Single(Text text, Probe probe) implements DerivedColumn {
     @Override
     public DerivedColumnReader reader() {
