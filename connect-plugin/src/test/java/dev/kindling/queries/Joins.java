@@ -97,8 +97,9 @@ final class Joins {
   /** Each row has one match at most, so both sides may be large. */
   private Relation onDistinctKeys(Relation one, Relation source) {
     List<Term> keys = keys(source);
-    Relation other = keys.getFirst().unique() ? source : aggregates.groupBy(source, keys);
-    List<Term> theirs = other == source ? keys : other.columns().subList(0, keys.size());
+    boolean distinct = keys.getFirst().unique();
+    Relation other = distinct ? source : aggregates.groupBy(source, keys);
+    List<Term> theirs = distinct ? keys : other.columns().subList(0, keys.size());
     List<Term> ours = theirs.stream().map(key -> partner(key, one)).toList();
     return assemble(
         one, other, equalities(ours, theirs) + extra(one, other), one.rows() + other.rows());

@@ -107,7 +107,9 @@ final class QueryGenerator {
     for (Relation input : inputs) {
       Stream<Term> terms =
           chosen.stream()
-              .map(column -> input == left ? column : scalars.of(column.type(), input.columns()))
+              .map(
+                  column ->
+                      input.equals(left) ? column : scalars.of(column.type(), input.columns()))
               .map(it -> merges && it.type().isFloating() ? new Term(it + " + 0F", it.type()) : it);
       branches.add(project(input, terms.map(Term::repeated).toList()));
     }

@@ -1,6 +1,6 @@
 package dev.kindling.queries;
 
-import java.util.List;
+import com.google.common.collect.ImmutableList;
 
 /** The types of a generated query's columns, each with some constants. */
 enum SqlType {
@@ -27,11 +27,11 @@ enum SqlType {
   STRUCT("struct<n:int,t:string>", "named_struct('n', 1, 't', 'A')");
 
   final String ddl;
-  final List<String> constants;
+  final ImmutableList<String> constants;
 
   SqlType(String ddl, String... constants) {
     this.ddl = ddl;
-    this.constants = List.of(constants);
+    this.constants = ImmutableList.copyOf(constants);
   }
 
   /** Values of these types can be equal and yet differ: 0.0 and -0.0. */

@@ -30,7 +30,7 @@ final class OutcomeTest {
   })
   void rowsMayMoveOnlyAmongTies(String clauses, String letters, boolean right) {
     Outcome expected = Outcome.of(stock, "SELECT v FROM " + ROWS + " " + clauses);
-    String rows = letters.replaceAll(".", ", ('$0')").substring(1);
+    String rows = letters.replaceAll("\\w", ", ('$0')").substring(1);
     Outcome given = Outcome.of(stock, "SELECT v FROM VALUES " + rows + " t(v)");
 
     assertThat(given.differenceFrom(expected).isEmpty()).isEqualTo(right);

@@ -98,7 +98,8 @@ record RowComparison(StructType schema, boolean rounded) {
   private Stream<Line> sortedLines(List<UnsafeRow> rows) {
     return rows.stream()
         .map(this::line)
-        .sorted(Comparator.comparing(it -> it.floating.isEmpty() ? 0 : it.floating.getFirst()));
+        .sorted(
+            Comparator.comparingDouble(it -> it.floating.isEmpty() ? 0 : it.floating.getFirst()));
   }
 
   private Line line(UnsafeRow row) {
@@ -118,7 +119,7 @@ record RowComparison(StructType schema, boolean rounded) {
   }
 
   private static boolean isClose(double a, double b) {
-    return a == b || !Double.isFinite(a) || !Double.isFinite(b)
+    return (a == b || !Double.isFinite(a) || !Double.isFinite(b))
         ? Double.compare(a, b) == 0
         : Math.abs(a - b) <= ROUNDING * Math.max(1, Math.abs(a));
   }
