@@ -50,6 +50,13 @@
       <version>1.7</version>
     </dependency>
     <dependency>
+      <groupId>dev.kindling</groupId>
+      <artifactId>connect-plugin</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
       <version>2.0.8</version>

@@ -176,6 +176,28 @@
           <argLine>${spark.jvm.options}</argLine>
         </configuration>
       </plugin>
+      <!-- The oracles, for the bench-runner's tests. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>oracles</id>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <!-- Also where tests are not compiled: the bench-runner cannot be built without it. -->
+              <skip>false</skip>
+              <includes>
+                <include>dev/kindling/testing/**</include>
+              </includes>
+              <excludes>
+                <exclude>**/*Test.class</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Beside the module's own jar, which stays unshaded for the modules that depend on it. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

@@ -2,6 +2,7 @@ package dev.kindling.bench;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.kindling.bench.engines.Fleet;
 import dev.kindling.bench.suites.Options;
 import dev.kindling.bench.suites.Suite;
 import java.io.IOException;
@@ -44,7 +45,7 @@ public final class Main implements Callable<Integer> {
   @Option(names = "--quick", description = "Fewer rows and samples.")
   boolean quick;
 
-  @Option(names = "--peers", description = "Adds Comet and DuckDB to throughput and tpch.")
+  @Option(names = "--peers", description = "Adds Comet, and DuckDB where a suite has it.")
   boolean peers;
 
   @Option(names = "--out", paramLabel = "DIR", description = "Where the files go (results).")
@@ -67,6 +68,25 @@ public final class Main implements Callable<Integer> {
       paramLabel = "SECONDS",
       description = "How long each engine is timed on a repeated query; it runs 3 times at least.")
   @Nullable Integer budget;
+
+  @Option(
+      names = "--samples",
+      paramLabel = "N",
+      description = "How often each engine is timed on a repeated query, in place of a budget.")
+  @Nullable Integer samples;
+
+  @Option(
+      names = "--warm-ups",
+      paramLabel = "N",
+      description = "How often each engine runs a repeated query before it is timed.")
+  @Nullable Integer warmUps;
+
+  @Option(
+      names = "--without",
+      paramLabel = "ENTRANT",
+      split = ",",
+      description = "Leaves out avx2, interpreted, comet, duckdb or stock.")
+  List<String> without = new ArrayList<>();
 
   @Option(
       names = {"-h", "--help"},
@@ -120,6 +140,15 @@ public final class Main implements Callable<Integer> {
         scale == null || scale.compareTo(LEAST_SCALE) >= 0,
         "--scale must be at least " + LEAST_SCALE);
     require(budget == null || budget > 0, "--budget must be at least 1");
+    require(samples == null || samples > 0, "--samples must be at least 1");
+    require(samples == null || budget == null, "give --samples or --budget, not both");
+    require(warmUps == null || warmUps >= 0, "--warm-ups must be at least 0");
+    require(
+        Options.OPTIONAL.containsAll(without),
+        "--without takes " + String.join(", ", Options.OPTIONAL));
+    require(
+        !without.contains(Fleet.STOCK) || (peers && !without.contains(Fleet.COMET)),
+        "--without stock needs Comet, from --peers, to check the answers against");
     // Now, and not after an hour of measuring.
     Path folder = out != null ? out : root.resolve("results");
     require(
@@ -131,7 +160,15 @@ public final class Main implements Callable<Integer> {
 
     Options options =
         new Options(
-            quick, peers, only, rows, scale, budget == null ? null : Duration.ofSeconds(budget));
+            quick,
+            peers,
+            only,
+            rows,
+            scale,
+            budget == null ? null : Duration.ofSeconds(budget),
+            samples,
+            warmUps,
+            without);
     boolean passed = new Runner(root, folder, options, commandLine.getOut()).run(suites);
     return passed ? ExitCode.OK : ExitCode.SOFTWARE;
   }

@@ -43,6 +43,11 @@ class MainIT {
         "--rows 5 | --rows must be at least 1000",
         "--rows many | '--rows'",
         "--scale 0 | --scale must be at least",
+        "--samples 0 | --samples must be at least 1",
+        "--samples 1 --budget 1 | not both",
+        "--warm-ups -1 | --warm-ups must be at least 0",
+        "--without kindling | --without takes avx2, interpreted",
+        "--without stock | --without stock needs Comet",
         "--only ( | '--only'",
         "--out pom.xml | --out must be a folder",
         "all --only nothing | --only matches none of the cases: make a class entries=1;"

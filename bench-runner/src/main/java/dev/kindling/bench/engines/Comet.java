@@ -80,7 +80,8 @@ final class Comet {
     while (!process.waitFor(Duration.ofMillis(100)) && Instant.now().isBefore(limit)) {
       Matcher ready = READY.matcher(Files.readString(log, ISO_8859_1));
       if (ready.find()) {
-        return new SparkEngine.Server(Integer.parseInt(ready.group(1)), process.toHandle(), stop);
+        return new SparkEngine.Server(
+            Integer.parseInt(ready.group(1)), process.toHandle(), stop, () -> "");
       }
     }
     stop.run();

@@ -107,7 +107,7 @@ final class ConnectClient implements AutoCloseable {
   }
 
   private Answer execute(Plan.Builder plan) {
-    List<List<Answer.Cell>> rows = new ArrayList<>();
+    Answer answer = new Answer(new ArrayList<>(), new ArrayList<>());
     service
         .withDeadlineAfter(QUERY_LIMIT)
         .executePlan(
@@ -119,17 +119,21 @@ final class ConnectClient implements AutoCloseable {
         .forEachRemaining(
             response -> {
               if (response.hasArrowBatch()) {
-                decode(response.getArrowBatch(), rows);
+                decode(response.getArrowBatch(), answer);
               }
             });
-    return new Answer(rows);
+    return answer;
   }
 
-  private void decode(ExecutePlanResponse.ArrowBatch batch, List<List<Answer.Cell>> rows) {
+  private void decode(ExecutePlanResponse.ArrowBatch batch, Answer into) {
     try (ArrowStreamReader reader = new ArrowStreamReader(batch.getData().newInput(), memory)) {
       VectorSchemaRoot columns = reader.getVectorSchemaRoot();
+      if (into.columns().isEmpty()) {
+        columns.getSchema().getFields().forEach(field -> into.columns().add(field.getName()));
+      }
       while (reader.loadNextBatch()) {
-        IntStream.range(0, columns.getRowCount()).forEach(row -> rows.add(cells(columns, row)));
+        IntStream.range(0, columns.getRowCount())
+            .forEach(row -> into.rows().add(cells(columns, row)));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

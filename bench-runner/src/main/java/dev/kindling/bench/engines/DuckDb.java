@@ -79,7 +79,7 @@ public final class DuckDb implements Engine {
         }
         rows.add(row);
       }
-      return new Answer(rows);
+      return new Answer(List.of(), rows);
     } catch (SQLException e) {
       throw failure(e);
     }

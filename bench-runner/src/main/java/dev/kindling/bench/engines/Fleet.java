@@ -94,7 +94,7 @@ public final class Fleet implements AutoCloseable {
     return server(AVX2, server -> server.jvmFlags("-XX:UseAVX=2"));
   }
 
-  /** A kept server: stock if that is its name, and otherwise with Kindling. */
+  /** A kept server: stock if its name starts so, and otherwise with Kindling. */
   public SparkEngine server(String name, Setup setup) throws IOException, InterruptedException {
     SparkEngine running = running(name);
     return running != null ? running : keep(fresh(name, setup));
@@ -126,7 +126,7 @@ public final class Fleet implements AutoCloseable {
   private SparkEngine fresh(String name, Setup setup, Installation installation)
       throws IOException, InterruptedException {
     progress.accept("  starting " + name);
-    boolean kindling = !name.equals(STOCK);
+    boolean kindling = !name.startsWith(STOCK);
     ServerProcess.Builder usual =
         (kindling ? ServerProcess.kindling() : ServerProcess.stock())
             .conf(Workloads.SETTINGS)
@@ -137,7 +137,8 @@ public final class Fleet implements AutoCloseable {
         new SparkEngine(
             name,
             kindling,
-            new SparkEngine.Server(process.port(), process.handle(), process::close)));
+            new SparkEngine.Server(
+                process.port(), process.handle(), process::close, process::log)));
     return started.getLast();
   }
 

@@ -32,6 +32,12 @@ final class Plans {
     return Command.newBuilder().setWriteOperation(write(input, "noop")).build();
   }
 
+  static Command toParquet(Relation input, Path folder) {
+    return Command.newBuilder()
+        .setWriteOperation(write(input, "parquet").setPath(folder.toString()))
+        .build();
+  }
+
   static Command parquetView(String view, Path folder) {
     return Command.newBuilder()
         .setCreateDataframeView(
@@ -53,9 +59,7 @@ final class Plans {
         Relation.newBuilder()
             .setRepartition(Repartition.newBuilder().setInput(rows).setNumPartitions(1))
             .build();
-    return Command.newBuilder()
-        .setWriteOperation(write(oneFile, "parquet").setPath(folder.toString()))
-        .build();
+    return toParquet(oneFile, folder);
   }
 
   private static Expression integer(int value) {

@@ -8,14 +8,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 /** A Spark Connect server in a process of its own, and one session on it. */
 public final class SparkEngine implements Engine {
-  /** A running server: where it listens, and how to end it. */
-  record Server(int port, ProcessHandle process, Runnable stop) {}
+  /** A running server: where it listens, how to end it, and what it has printed. */
+  record Server(int port, ProcessHandle process, Runnable stop, Supplier<String> log) {}
 
   private static final Duration WARM_LIMIT = Duration.ofMinutes(2);
 
@@ -82,6 +84,11 @@ public final class SparkEngine implements Engine {
     client.run(Plans.textToParquet(text, schema, parquet));
   }
 
+  /** Writes a query's rows as Parquet, with a file for each partition. */
+  public void save(Query query, Path parquet) {
+    client.run(Plans.toParquet(Plans.sql(query), parquet));
+  }
+
   @Override
   public void use(Map<String, String> wanted) {
     if (!wanted.equals(settings)) {
@@ -99,6 +106,16 @@ public final class SparkEngine implements Engine {
   @Override
   public Stats stats() {
     return kindling ? Stats.of(run(Query.collect("SELECT * FROM kindling_stats()"))) : Stats.NONE;
+  }
+
+  /** The session's recent queries, on a server with Kindling. */
+  public List<Operators> recentQueries() {
+    return run(Operators.RECENT).rows().stream().map(Operators::of).toList();
+  }
+
+  /** Whether that is why a query failed. A server that dies of it tells the client nothing. */
+  public boolean ranOutOfHeap(RuntimeException failure) {
+    return (failure + server.log().get()).contains(OutOfMemoryError.class.getSimpleName());
   }
 
   /** How many classes Janino has compiled in the server. */

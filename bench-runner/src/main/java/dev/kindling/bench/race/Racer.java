@@ -28,13 +28,17 @@ final class Racer {
     this.referee = referee;
   }
 
+  Entrant entrant() {
+    return entrant;
+  }
+
   void warmUp() {
     if (pace.warmUps() > 0) {
       engine.use(entrant.settings());
       for (int run = 0; run < pace.warmUps(); run++) {
         referee.time(entrant.variant(), engine, entrant.rehearsal());
       }
-      engine.settle(SETTLE_AFTER_WARM_UP);
+      engine.settle(pace.warmUps() > 1 ? SETTLE_AFTER_WARM_UP : SETTLE_AFTER_TURN);
     }
   }
 

@@ -27,7 +27,7 @@ public final class Referee {
     double millis = (System.nanoTime() - start) / 1e6;
     Given expected = first.computeIfAbsent(query, _ -> new Given(variant, answer));
     answer
-        .differenceFrom(expected.answer())
+        .differenceFrom(expected.answer(), query.sql())
         .ifPresent(
             difference -> {
               throw new IllegalStateException(

@@ -8,7 +8,8 @@ public enum Unit {
   MILLIS("ms"),
   MICROS("us"),
   NANOS_A_ROW("ns/row"),
-  CLASSES("classes");
+  CLASSES("classes"),
+  PERCENT("%");
 
   private final String symbol;
 

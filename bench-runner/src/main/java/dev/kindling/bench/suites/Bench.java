@@ -2,14 +2,19 @@ package dev.kindling.bench.suites;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.kindling.bench.engines.Engine;
 import dev.kindling.bench.engines.Fleet;
 import dev.kindling.bench.micro.Forks;
 import dev.kindling.bench.results.Case;
 import dev.kindling.bench.results.Measurement;
 import dev.kindling.bench.results.Table;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** One suite's run in progress: its engines, and what has been measured or has failed so far. */
 public final class Bench {
@@ -21,7 +26,7 @@ public final class Bench {
   private final Options options;
   private final Fleet fleet;
   private final Consumer<String> progress;
-  private final List<String> offered = new ArrayList<>();
+  private final Set<String> offered = new LinkedHashSet<>();
   private final List<Measurement> measurements = new ArrayList<>();
   private final List<String> failures = new ArrayList<>();
   private List<String> flags = List.of();
@@ -53,7 +58,7 @@ public final class Bench {
 
   /** The label of every case, selected or not. */
   public List<String> offered() {
-    return offered;
+    return List.copyOf(offered);
   }
 
   /** What the JVMs that were measured had in common. */
@@ -65,6 +70,18 @@ public final class Bench {
   Fleet fleet() {
     flags = Fleet.flags();
     return fleet;
+  }
+
+  /** Those of Comet and DuckDB that the options ask for. */
+  List<Engine> peers() throws IOException, InterruptedException {
+    List<Engine> peers = new ArrayList<>();
+    if (options.hasPeer(Fleet.COMET)) {
+      peers.add(fleet().comet());
+    }
+    if (options.hasPeer(Fleet.DUCKDB)) {
+      peers.add(fleet().duckDb());
+    }
+    return peers;
   }
 
   Forks forks() {
@@ -88,7 +105,26 @@ public final class Bench {
   /** The same for cases that one trial measures. It is given those that are selected. */
   void measureTogether(List<Case> cases, Trial<List<Case>> trial) throws InterruptedException {
     cases.forEach(of -> offered.add(of.label()));
-    List<Case> selected = cases.stream().filter(options::selects).toList();
+    run(cases.stream().filter(options::selects).toList(), trial);
+  }
+
+  /** The same for a case that is part of a sum. Selecting the sum selects all its parts. */
+  void measurePart(Case of, Case sum, Trial<Case> trial) throws InterruptedException {
+    Stream.of(sum, of).map(Case::label).forEach(offered::add);
+    if (options.selects(of) || options.selects(sum)) {
+      run(List.of(of), _ -> trial.run(of));
+    }
+  }
+
+  /** Reports what gave no result, while its case goes on. */
+  void fail(String what, Exception e) {
+    String reason = e.getMessage() == null ? e.toString() : e.getMessage();
+    String firstLine = reason.lines().findFirst().orElse(reason);
+    failures.add(what + ": " + firstLine);
+    say("  FAILED: " + firstLine);
+  }
+
+  private void run(List<Case> selected, Trial<List<Case>> trial) throws InterruptedException {
     if (selected.isEmpty()) {
       return;
     }
@@ -96,14 +132,12 @@ public final class Bench {
     say(label);
     try {
       List<Measurement> taken = trial.run(selected);
+      checkNotInterrupted();
       measurements.addAll(taken);
       say(taken.stream().map(Table::brief).collect(joining("; ", "  ", "")));
     } catch (Exception e) {
       checkNotInterrupted();
-      String reason = e.getMessage() == null ? e.toString() : e.getMessage();
-      String firstLine = reason.lines().findFirst().orElse(reason);
-      failures.add(label + ": " + firstLine);
-      say("  FAILED: " + firstLine);
+      fail(label, e);
     } finally {
       fleet.endCase();
     }

@@ -16,6 +16,26 @@ final class Compare {
 
   private Compare() {}
 
+  /**
+   * Each against stock, if it has a time, with a target for Kindling; but AVX2 against Kindling.
+   */
+  static List<Measurement> toStock(List<Measurement> variants, @Nullable Double target) {
+    List<String> names = variants.stream().map(Measurement::variant).toList();
+    return variants.stream()
+        .map(
+            it -> {
+              if (it.variant().equals(Fleet.AVX2) && names.contains(Fleet.KINDLING)) {
+                return it.against(Fleet.KINDLING).atLeast(WITH_AVX2);
+              }
+              if (it.variant().equals(Fleet.STOCK) || !names.contains(Fleet.STOCK)) {
+                return it;
+              }
+              return it.against(Fleet.STOCK)
+                  .atLeast(it.variant().equals(Fleet.KINDLING) ? target : null);
+            })
+        .toList();
+  }
+
   /** Each against the first, with a target for the variant {@code kindling}. */
   static List<Measurement> toFirst(Stream<Measurement> variants, @Nullable Double target) {
     return toFirst(variants, Fleet.KINDLING, target);

@@ -31,6 +31,11 @@ record Dataset(String set, String table, String schema, Supplier<Stream<String>>
   /** Part of each folder's name. Raise it when the data changes. */
   private static final int VERSION = 1;
 
+  /** Makes a folder of Parquet files. Whatever it leaves beside the folder is deleted. */
+  interface TableWriter {
+    void write(Path folder) throws IOException, InterruptedException;
+  }
+
   static Dataset tpch(TpchTable<?> table, String scale) {
     return new Dataset(
         "tpch-" + scale,
@@ -65,17 +70,29 @@ record Dataset(String set, String table, String schema, Supplier<Stream<String>>
     return new Dataset(set, table + "_empty", schema, Stream::empty);
   }
 
-  /** The folder with its Parquet file. It appears only when the file is complete. */
+  /** The folder with its Parquet file. */
   Path parquet(Bench bench) throws IOException, InterruptedException {
+    return stored(
+        bench,
+        set,
+        table,
+        folder -> {
+          Path text = folder.resolveSibling("rows");
+          MoreFiles.asCharSink(text, UTF_8).writeLines(lines.get(), "\n");
+          bench.fleet().stock().convert(text, schema, folder);
+        });
+  }
+
+  /** A table's folder, which is written on first use and appears only when it is complete. */
+  static Path stored(Bench bench, String set, String table, TableWriter writer)
+      throws IOException, InterruptedException {
     Path parent = Files.createDirectories(cacheFolder().resolve(set));
     Path folder = parent.resolve(table);
     if (!Files.exists(folder)) {
       bench.say("  generating " + set + " " + table);
       Path scratch = Files.createTempDirectory(parent, "partial");
       try {
-        Path text = scratch.resolve("rows");
-        MoreFiles.asCharSink(text, UTF_8).writeLines(lines.get(), "\n");
-        bench.fleet().stock().convert(text, schema, scratch.resolve(table));
+        writer.write(scratch.resolve(table));
         Files.move(scratch.resolve(table), folder);
       } finally {
         MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);

@@ -17,6 +17,7 @@ import dev.kindling.bench.race.Race;
 import dev.kindling.bench.results.Case;
 import dev.kindling.bench.results.Measurement;
 import dev.kindling.cli.Workloads;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,10 +39,13 @@ final class Grouping implements Suite {
   @Override
   public String method() {
     return """
-        Stock Spark and Kindling warm up over a twentieth of the rows, and then take turns; their \
-        answers must agree. The dashboard, after ten such runs, filters cached sales on a \
-        timestamp range and a list of strings, and sums a decimal product by day in New York. The \
-        many keys, after three, come from a range, on two new servers with a heap of 1 GB.""";
+    Stock Spark and Kindling warm up over a twentieth of the rows, and then take turns; their \
+    answers must agree. The dashboard, after ten such runs, filters cached sales on a \
+    timestamp range and a list of strings, and sums a decimal product by day in New York. The \
+    many keys, after three, come from a range, on two new servers with a heap of 1 GB. The \
+    five queries of a web shop's visits read Parquet, with 2 shuffle partitions and then with \
+    Spark's 200, after two runs of warm-up over all the rows; a sum adds their medians.\
+    """;
   }
 
   @Override
@@ -51,6 +55,24 @@ final class Grouping implements Suite {
     bench.measure(sales, of -> dashboard(bench, of, rows));
     Case grouping = Case.of("group by", MILLIS).with("keys", rows / 4).with("heap", "1g");
     bench.measure(grouping, of -> manyKeys(bench, of, rows / 4));
+    visits(bench, rows / 5, QuerySet.FEW_PARTITIONS);
+    visits(bench, rows / 5, QuerySet.SPARKS_PARTITIONS);
+  }
+
+  private static void visits(Bench bench, long rows, int partitions) throws InterruptedException {
+    Case summed =
+        Case.of("visits, summed", MILLIS).with("rows", rows).with("partitions", partitions);
+    new QuerySet(bench, "visits", summed, partitions, new QuerySet.Targets(null, 1.5, null))
+        .measure(
+            Shop.queryNames(),
+            Shop.queryNames().size(),
+            () -> QuerySet.sparks(bench),
+            (name, engines) -> {
+              Path visits = Shop.visits(bench, rows);
+              engines.forEach(engine -> engine.view("visits", visits));
+              return Shop.query(name);
+            },
+            bench.options().steady(2, Duration.ofSeconds(2)));
   }
 
   private static List<Measurement> dashboard(Bench bench, Case of, long rows) throws Exception {

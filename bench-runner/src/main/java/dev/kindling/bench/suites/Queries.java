@@ -34,7 +34,8 @@ final class Queries {
         """
         SELECT count(*), sum(n), max(total), sum(total %% 1000 * (k %% 1000))
         FROM (SELECT id %% %s * 7919 AS k, count(*) AS n, sum(id) AS total
-              FROM range(0, %s, 1, 2) GROUP BY 1)"""
+              FROM range(0, %s, 1, 2) GROUP BY 1)\
+        """
             .formatted(keys, 2 * keys));
   }
 
@@ -45,7 +46,9 @@ final class Queries {
       if (text == null) {
         throw new IOException("the build has no " + resource + "; run 'mvn install' again");
       }
-      return Query.collect(new String(text.readAllBytes(), StandardCharsets.UTF_8));
+      // The versions of TPC-DS name this column differently, and the generator has the later name.
+      return Query.collect(new String(text.readAllBytes(), StandardCharsets.UTF_8))
+          .reading("c_last_review_date_sk", "c_last_review_date");
     }
   }
 }

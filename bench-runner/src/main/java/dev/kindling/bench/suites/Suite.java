@@ -13,7 +13,8 @@ public interface Suite {
         new Throughput(),
         new Tpch(),
         new Tpcds(),
-        new Grouping());
+        new Grouping(),
+        new Memory());
   }
 
   String name();

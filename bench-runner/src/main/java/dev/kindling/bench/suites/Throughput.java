@@ -53,13 +53,14 @@ final class Throughput implements Suite {
   @Override
   public String method() {
     return """
-        Each engine has a server of its own on two cores, and caches the table in its own format. \
-        Each warms up with three runs over a twentieth of the rows, and then they take turns. A \
-        sample is the time from sending a query to having its last row, divided by the rows in the \
-        table, so it includes planning. Answers must agree. Rows out go to the noop format, and \
-        their first 25,000 are compared. Ladder 100 is timed on the smaller table, because stock \
-        Spark would take minutes. Where the JVM prefers 512-bit vectors, ladder 16 and chains also \
-        run on two new Kindling servers, one of them with -XX:UseAVX=2.""";
+    Each engine has a server of its own on two cores, and caches the table in its own format. \
+    Each warms up with three runs over a twentieth of the rows, and then they take turns. A \
+    sample is the time from sending a query to having its last row, divided by the rows in the \
+    table, so it includes planning. Answers must agree. Rows out go to the noop format, and \
+    their first 25,000 are compared. Ladder 100 is timed on the smaller table, because stock \
+    Spark would take minutes. Where the JVM prefers 512-bit vectors, ladder 16 and chains also \
+    run on two new Kindling servers, one of them with -XX:UseAVX=2.\
+    """;
   }
 
   @Override
@@ -77,7 +78,7 @@ final class Throughput implements Suite {
     race(bench, named("eight functions"), rows, max(Queries.EIGHT_FUNCTIONS), 8.0, kernels);
     race(bench, out("ladder 16"), rows, every(Workloads.ladder(16)), 3.0, kernels);
     race(bench, out("i + 1"), rows, every(List.of("i + 1")), NO_SLOWER, Set.of());
-    if (Fleet.hasAvx512()) {
+    if (bench.options().hasAvx2()) {
       withAvx2(bench, "ladder 16", max(Workloads.ladder(16)), rows);
       withAvx2(bench, "chains", max(Workloads.chains()), rows);
     }
@@ -104,9 +105,11 @@ final class Throughput implements Suite {
 
   private static List<Engine> engines(Bench bench, boolean headline) throws Exception {
     Fleet fleet = bench.fleet();
-    return headline && bench.options().peers()
-        ? List.of(fleet.stock(), fleet.kindling(), fleet.comet(), fleet.duckDb())
-        : List.of(fleet.stock(), fleet.kindling());
+    List<Engine> engines = new ArrayList<>(List.of(fleet.stock(), fleet.kindling()));
+    if (headline) {
+      engines.addAll(bench.peers());
+    }
+    return engines;
   }
 
   /** On two servers of one age: the usual one has run more, so even its planning is faster. */

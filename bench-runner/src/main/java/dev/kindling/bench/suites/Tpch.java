@@ -3,8 +3,8 @@ package dev.kindling.bench.suites;
 import static dev.kindling.bench.engines.Fleet.KINDLING;
 import static dev.kindling.bench.results.Unit.MILLIS;
 import static dev.kindling.bench.suites.Compare.NO_SLOWER;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.summingDouble;
+import static dev.kindling.bench.suites.QuerySet.FEW_PARTITIONS;
+import static dev.kindling.bench.suites.QuerySet.SPARKS_PARTITIONS;
 
 import dev.kindling.bench.engines.Engine;
 import dev.kindling.bench.engines.Fleet;
@@ -19,16 +19,15 @@ import io.trino.tpch.TpchTable;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The 22 queries derived from TPC-H. */
 final class Tpch implements Suite {
   private static final int QUERIES = 22;
   private static final int SCAN_WARM_UPS = 10;
+  private static final Duration TIMED = Duration.ofSeconds(4);
   private static final String EACH = "each of the 22";
   private static final String SMALL = "0.1";
   private static final String PARQUET = "parquet";
@@ -47,26 +46,29 @@ final class Tpch implements Suite {
   @Override
   public String method() {
     return """
-        Data from the Trino generator, one Parquet file a table; the queries are those in Spark's \
-        test jar. They are derived from TPC-H and not comparable to published TPC results. All 22 \
-        run from Parquet, by default at scale 1, after one run of warm-up; the sum adds their \
-        medians. Q1 and Q6, which only scan, filter and aggregate, then run again, from Parquet \
-        and from each engine's own cache, after ten runs of warm-up at scale 0.1. Engines take \
-        turns, and their answers must agree. 'Less an empty table' subtracts each engine's \
-        median on a lineitem with no rows. Where the JVM prefers 512-bit vectors, a second \
-        Kindling server runs with -XX:UseAVX=2.""";
+    Data from the Trino generator, one Parquet file a table; the queries are those in Spark's \
+    test jar. They are derived from TPC-H and not comparable to published TPC results. All 22 \
+    run from Parquet, by default at scale 1 and after one run of warm-up, with 2 shuffle \
+    partitions and then with Spark's 200; a sum adds their medians, and kindling_queries() \
+    counts their operators. Q1 and Q6, which only scan, filter and aggregate, then run again, \
+    from Parquet and from each engine's own cache, after ten runs of warm-up at scale 0.1. \
+    Engines take turns, and their answers must agree. 'Less an empty table' subtracts each \
+    engine's median on a lineitem with no rows. Where the JVM prefers 512-bit vectors, a second \
+    Kindling server runs with -XX:UseAVX=2.\
+    """;
   }
 
   @Override
   public void run(Bench bench) throws InterruptedException {
     String scale = bench.options().scaleOr("1");
-    for (int number = 1; number <= QUERIES; number++) {
-      String query = "q" + number;
-      bench.measure(
-          Case.of(EACH, MILLIS).with("query", query).with("scale", scale),
-          of -> oneOfAll(bench, of, query, scale));
-    }
-    sum(bench, scale);
+    Case summed = Case.of("the 22, summed", MILLIS).with("scale", scale);
+    all(bench, summed, FEW_PARTITIONS, scale, () -> everyEngine(bench));
+    all(
+        bench,
+        summed.with("partitions", SPARKS_PARTITIONS),
+        SPARKS_PARTITIONS,
+        scale,
+        () -> QuerySet.sparks(bench));
 
     scan(bench, "q1", PARQUET, 5);
     scan(bench, "q6", PARQUET, NO_SLOWER);
@@ -75,42 +77,25 @@ final class Tpch implements Suite {
     scan(bench, "q6", CACHED, 2);
   }
 
-  private static List<Measurement> oneOfAll(Bench bench, Case of, String name, String scale)
-      throws Exception {
-    Query query = Queries.tpc("tpch", name);
-    for (TpchTable<?> table : TpchTable.getTables()) {
-      if (query.reads(table.getTableName())) {
-        Path parquet = Dataset.tpch(table, scale).parquet(bench);
-        engines(bench).forEach(engine -> engine.view(table.getTableName(), parquet));
-      }
-    }
-    return compare(
-        race(bench, engines(bench), query, query, 1).stream().map(it -> it.in(of)), NO_SLOWER);
-  }
-
-  private static void sum(Bench bench, String scale) {
-    List<Measurement> each = bench.measurements();
-    if (each.stream().map(Measurement::parameters).distinct().count() == QUERIES) {
-      Case of = Case.of("the 22, summed", MILLIS).with("scale", scale);
-      Map<String, Double> sums =
-          each.stream()
-              .collect(
-                  groupingBy(
-                      Measurement::variant,
-                      LinkedHashMap::new,
-                      summingDouble(Measurement::median)));
-      bench.derive(compare(totals(of, sums, sums.keySet().stream()), 1.5));
-      if (sums.containsKey(Fleet.AVX2)) {
-        Case narrow = of.as("the 22, summed, with AVX2", MILLIS);
-        Stream<String> pair = Stream.of(Fleet.STOCK, Fleet.AVX2);
-        bench.derive(Compare.toFirst(totals(narrow, sums, pair), Fleet.AVX2, 1.0));
-      }
-    }
-  }
-
-  private static Stream<Measurement> totals(
-      Case of, Map<String, Double> sums, Stream<String> variants) {
-    return variants.map(it -> of.measured(it, List.of(Objects.requireNonNull(sums.get(it)))));
+  private static void all(
+      Bench bench, Case summed, int partitions, String scale, QuerySet.Engines engines)
+      throws InterruptedException {
+    new QuerySet(bench, EACH, summed, partitions, new QuerySet.Targets(1.5, 1.5, 0.0))
+        .measure(
+            IntStream.rangeClosed(1, QUERIES).mapToObj(number -> "q" + number).toList(),
+            QUERIES,
+            engines,
+            (name, running) -> {
+              Query query = Queries.tpc("tpch", name);
+              for (TpchTable<?> table : TpchTable.getTables()) {
+                if (query.reads(table.getTableName())) {
+                  Path parquet = Dataset.tpch(table, scale).parquet(bench);
+                  running.forEach(engine -> engine.view(table.getTableName(), parquet));
+                }
+              }
+              return query;
+            },
+            bench.options().steady(1, TIMED));
   }
 
   private static void scan(Bench bench, String name, String source, double target)
@@ -126,33 +111,37 @@ final class Tpch implements Suite {
           Dataset fewer = Dataset.tpch(TpchTable.LINE_ITEM, bench.options().scaleOr(SMALL));
           Query query = over(bench, name, lineitem, source);
           List<Laps> laps =
-              race(bench, engines(bench), query, over(bench, name, fewer, source), SCAN_WARM_UPS);
+              race(bench, everyEngine(bench), query, over(bench, name, fewer, source));
           List<Measurement> all =
-              new ArrayList<>(compare(laps.stream().map(it -> it.in(of)), target));
-          if (bench.options().peers()) {
-            Fleet fleet = bench.fleet();
+              new ArrayList<>(Compare.toStock(laps.stream().map(it -> it.in(of)).toList(), target));
+          Fleet fleet = bench.fleet();
+          if (bench.options().hasPeer(Fleet.COMET)) {
             if (!fleet.comet().explain(query).contains("Comet")) {
               throw new IllegalStateException("Comet took no part of the plan");
             }
+            all.addAll(againstComet(of, laps));
+          }
+          if (bench.options().hasPeer(Fleet.DUCKDB)) {
             Query empty = over(bench, name, lineitem.emptied(), source);
             List<Engine> pair = List.of(fleet.kindling(), fleet.duckDb());
-            all.addAll(againstPeers(of, laps, race(bench, pair, empty, empty, SCAN_WARM_UPS)));
+            all.addAll(againstDuckDb(of, laps, race(bench, pair, empty, empty)));
           }
           return all;
         });
   }
 
-  private static List<Measurement> againstPeers(Case of, List<Laps> laps, List<Laps> empty) {
+  private static List<Measurement> againstComet(Case of, List<Laps> laps) {
     Case whole = of.as("against Comet", MILLIS);
+    return Compare.toFirst(
+        Stream.of(Fleet.COMET, KINDLING).map(variant -> find(laps, variant).in(whole)), 1.2);
+  }
+
+  private static List<Measurement> againstDuckDb(Case of, List<Laps> laps, List<Laps> empty) {
     Case net = of.as("against DuckDB, less an empty table", MILLIS);
-    Stream<Measurement> besideComet =
-        Stream.of(Fleet.COMET, KINDLING).map(variant -> find(laps, variant).in(whole));
-    Stream<Measurement> besideDuckDb =
+    return Compare.toFirst(
         Stream.of(Fleet.DUCKDB, KINDLING)
-            .map(variant -> less(find(laps, variant), find(empty, variant).median()).in(net));
-    return Stream.concat(
-            Compare.toFirst(besideComet, 1.2).stream(), Compare.toFirst(besideDuckDb, 0.5).stream())
-        .toList();
+            .map(variant -> less(find(laps, variant), find(empty, variant).median()).in(net)),
+        0.5);
   }
 
   private static Laps less(Laps laps, double floor) {
@@ -170,7 +159,7 @@ final class Tpch implements Suite {
     String table = source.equals(CACHED) ? files + "_cached" : files;
     Query query = Queries.tpc("tpch", name).reading(table, "lineitem");
     Path parquet = lineitem.parquet(bench);
-    for (Engine engine : engines(bench)) {
+    for (Engine engine : everyEngine(bench)) {
       engine.view(files, parquet);
       if (source.equals(CACHED)) {
         engine.cache(table, "SELECT * FROM " + files);
@@ -183,32 +172,19 @@ final class Tpch implements Suite {
     return query;
   }
 
-  private static List<Laps> race(
-      Bench bench, List<Engine> engines, Query query, Query rehearsal, int warmUps) {
+  private static List<Laps> race(Bench bench, List<Engine> engines, Query query, Query rehearsal) {
     return Race.run(
         engines.stream().map(engine -> Entrant.of(engine, query).rehearsing(rehearsal)).toList(),
-        bench.options().steady(warmUps, Duration.ofSeconds(4)));
+        bench.options().steady(SCAN_WARM_UPS, TIMED));
   }
 
-  /** Each against stock, with a target for Kindling; but AVX2 against Kindling. */
-  private static List<Measurement> compare(Stream<Measurement> variants, double target) {
-    return Compare.toFirst(variants, target).stream()
-        .map(
-            it ->
-                it.variant().equals(Fleet.AVX2)
-                    ? it.against(KINDLING).atLeast(Compare.WITH_AVX2)
-                    : it)
-        .toList();
-  }
-
-  private static List<Engine> engines(Bench bench) throws Exception {
-    Fleet fleet = bench.fleet();
-    List<Engine> engines = new ArrayList<>(List.of(fleet.stock(), fleet.kindling()));
-    if (Fleet.hasAvx512()) {
-      engines.add(fleet.avx2());
+  private static List<Engine> everyEngine(Bench bench) throws Exception {
+    List<Engine> engines = QuerySet.sparks(bench);
+    if (bench.options().hasAvx2()) {
+      engines.add(engines.indexOf(bench.fleet().kindling()) + 1, bench.fleet().avx2());
     }
-    if (bench.options().peers()) {
-      engines.addAll(List.of(fleet.comet(), fleet.duckDb()));
+    if (bench.options().hasPeer(Fleet.DUCKDB)) {
+      engines.add(bench.fleet().duckDb());
     }
     return engines;
   }

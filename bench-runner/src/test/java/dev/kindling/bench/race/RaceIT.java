@@ -8,6 +8,7 @@ import dev.kindling.bench.engines.Query;
 import dev.kindling.bench.engines.SparkEngine;
 import dev.kindling.support.Settings;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -60,6 +61,22 @@ class RaceIT {
       assertThatThrownBy(() -> Race.run(List.of(usual, abroad), ONCE))
           .hasMessageContainingAll("abroad and kindling disagree", "CET", "UTC");
     }
+  }
+
+  @Test
+  void theOthersRaceOnWhenOneFails() {
+    Entrant failing = Entrant.of(engine, Query.collect("SELECT 1 div 0")).named("failing");
+    List<String> failed = new ArrayList<>();
+
+    List<Laps> laps =
+        Race.runSurvivors(
+            List.of(failing, Entrant.of(engine, SUM)),
+            Pace.exactly(2, 1),
+            new Referee(),
+            (entrant, _) -> failed.add(entrant.variant()));
+
+    assertThat(failed).containsExactly("failing");
+    assertThat(laps).singleElement().satisfies(it -> assertThat(it.millis()).hasSize(2));
   }
 
   @Test

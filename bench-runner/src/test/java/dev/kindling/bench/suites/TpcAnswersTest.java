@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
 import dev.kindling.kernels.Engine;
+import dev.kindling.testing.Outcome;
+import dev.kindling.testing.PlanInvariants;
 import io.trino.tpcds.Table;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
@@ -13,7 +15,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
@@ -22,7 +23,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The TPC queries of Spark's test jar on small data, on fused kernels and with Kindling off. */
+/**
+ * The TPC queries of Spark's test jar on small data, on fused kernels and with Kindling off. Both
+ * their answers and what Spark decides about their plans must be the same.
+ */
 final class TpcAnswersTest {
   @TempDir static Path folder;
   private static SparkSession spark;
@@ -89,31 +93,39 @@ final class TpcAnswersTest {
       files = listed.sorted().toList();
     }
     int withRows = 0;
-    List<Path> different = new ArrayList<>();
+    List<String> differences = new ArrayList<>();
     for (Path file : files) {
       String sql = Files.readString(file);
-      List<String> expected = answer(sql, "off");
+      Outcome expected = run(sql, "off");
+      assertThat(expected.isValid()).as("%s: %s", file, expected).isTrue();
       long before = Engine.shared().stats().get("rows_fused");
-      if (!answer(sql, "auto").equals(expected)) {
-        different.add(file);
-      }
-      if (!expected.isEmpty()) {
-        withRows++;
-        assertThat(Engine.shared().stats().get("rows_fused")).as("%s", file).isGreaterThan(before);
+      Outcome actual = run(sql, "auto");
+      try {
+        actual.assertSameAs(expected, file.toString());
+        if (!expected.rows().isEmpty()) {
+          withRows++;
+          assertThat(Engine.shared().stats().get("rows_fused"))
+              .as("%s", file)
+              .isGreaterThan(before);
+        }
+        if (expected.error() == null) {
+          PlanInvariants.assertHold(
+              actual.planThen(() -> run(sql, "auto")),
+              expected.planThen(() -> run(sql, "off")),
+              file.toString());
+        }
+      } catch (AssertionError e) {
+        differences.add(e.getMessage());
       }
     }
     System.out.printf("%s: %d queries, %d with rows%n", set, files.size(), withRows);
-    assertThat(different).isEmpty();
+    assertThat(differences).isEmpty();
     assertThat(withRows).isGreaterThan(files.size() / 4);
     return files.size();
   }
 
-  private static List<String> answer(String sql, String mode) {
+  private static Outcome run(String sql, String mode) {
     spark.conf().set("spark.kindling.mode", mode);
-    try {
-      return spark.sql(sql).collectAsList().stream().map(Row::toString).sorted().toList();
-    } catch (ArithmeticException e) {
-      return List.of(((SparkThrowable) e).getCondition());
-    }
+    return Outcome.of(spark, sql);
   }
 }
