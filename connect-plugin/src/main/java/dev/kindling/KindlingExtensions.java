@@ -1,6 +1,7 @@
 package dev.kindling;
 
 import dev.kindling.floor.OneJobStrategy;
+import dev.kindling.operator.join.SortMarks;
 import dev.kindling.plan.LiftMarks;
 import dev.kindling.rowpath.shuffle.ShuffleRule;
 import dev.kindling.rowpath.slots.SlotRule;
@@ -21,6 +22,7 @@ public final class KindlingExtensions implements Function1<SparkSessionExtension
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectPlannerStrategy(_ -> new LiftMarks());
     extensions.injectPlannerStrategy(OneJobStrategy::new);
+    extensions.injectPlannerStrategy(_ -> new SortMarks());
     extensions.injectQueryStagePrepRule(_ -> new BeforeStages());
     extensions.injectColumnar(_ -> new Columnar());
     StatusFunctions.install(extensions);

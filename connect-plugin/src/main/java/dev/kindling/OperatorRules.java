@@ -1,6 +1,12 @@
 package dev.kindling;
 
+import dev.kindling.operator.broadcast.BroadcastRule;
 import dev.kindling.operator.exchange.ShuffleExchangeRule;
+import dev.kindling.operator.join.BroadcastHashJoinRule;
+import dev.kindling.operator.join.CartesianProductRule;
+import dev.kindling.operator.join.NestedLoopJoinRule;
+import dev.kindling.operator.join.ShuffledHashJoinRule;
+import dev.kindling.operator.join.SortMergeJoinRule;
 import dev.kindling.operator.project.FilterRule;
 import dev.kindling.operator.project.ProjectRule;
 import dev.kindling.plan.QueryPlanner;
@@ -14,7 +20,16 @@ public final class OperatorRules {
       new QueryPlanner(
           List.of(
               // The first whose target matches is asked.
-              new RangeRule(), new FilterRule(), new ShuffleExchangeRule(), new ProjectRule()));
+              new RangeRule(),
+              new FilterRule(),
+              new ShuffleExchangeRule(),
+              new ProjectRule(),
+              new BroadcastRule(),
+              new BroadcastHashJoinRule(),
+              new NestedLoopJoinRule(),
+              new ShuffledHashJoinRule(),
+              new SortMergeJoinRule(),
+              new CartesianProductRule()));
 
   private OperatorRules() {}
 }

@@ -167,7 +167,7 @@ public final class KindlingExec extends SparkPlan implements KindlingPlan {
 
   @Override
   public Seq<SortOrder> outputOrdering() {
-    return spark.outputOrdering();
+    return operator.keepsOrder() ? spark.outputOrdering() : Scala.seq(List.of());
   }
 
   @Override

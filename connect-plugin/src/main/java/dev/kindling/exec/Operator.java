@@ -23,6 +23,11 @@ public interface Operator {
    */
   SparkPlan asSpark(List<SparkPlan> children);
 
+  /** False if its rows do not come in the order that {@link #asSpark} promises. */
+  default boolean keepsOrder() {
+    return true;
+  }
+
   /** All that it evaluates. */
   default List<BatchProcessor> processors() {
     return List.of();

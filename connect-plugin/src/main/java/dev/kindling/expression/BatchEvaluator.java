@@ -62,6 +62,12 @@ final class BatchEvaluator {
     strings = new ChosenStrings[constants.length];
   }
 
+  /** Forgets the rest of the batch in hand, and its error. */
+  void reset() {
+    position = batch.size();
+    error = null;
+  }
+
   /** The next result with a row in it, or null at the input's end. */
   @Nullable Result next(BatchIterator input) {
     while (true) {

@@ -59,6 +59,7 @@ public final class BoundProcessor implements Serializable {
   public Condition condition() {
     BatchEvaluator evaluator = new BatchEvaluator(program, metrics);
     return batch -> {
+      evaluator.reset();
       BatchIterator once = BatchIterator.over(batch);
       BatchEvaluator.Result result = evaluator.next(once);
       Selection passed = result == null ? Selection.range(0, 0) : Selection.of(result.selected());

@@ -7,10 +7,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.BloomFilterMightContain;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.In;
@@ -20,12 +22,14 @@ import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.StringPredicate;
 import org.apache.spark.sql.catalyst.expressions.XxHash64;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ScalarSubquery;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.IntegralType;
 
 /** The order in which Spark's generated code tests the parts of a filter. */
 public final class Conjuncts {
@@ -79,6 +83,11 @@ public final class Conjuncts {
                   BloomFilterMightContain _,
                   XxHash64 _ ->
                   false;
+              case Alias _, SortOrder _ -> false;
+              case Cast cast ->
+                  !(cast.dataType() instanceof IntegralType
+                      && cast.child().dataType() instanceof IntegralType
+                      && Cast.canUpCast(cast.child().dataType(), cast.dataType()));
               default -> true;
             });
   }

@@ -17,8 +17,12 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.RowToColumnarExec;
+import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** What an {@link OperatorRule} can ask of the planner, for one of Spark's operators. */
@@ -65,6 +69,24 @@ public final class RuleContext {
   /** False where an operator above asks which file the current row is from. */
   public boolean mayReadAhead() {
     return position.mayReadAhead();
+  }
+
+  /**
+   * Whether small output batches may be joined. Under a limit, that could scan a whole table for
+   * rows that nobody wants.
+   */
+  public boolean mayCoalesce() {
+    for (SparkPlan above : position.ancestors()) {
+      if (above instanceof Exchange
+          || above instanceof BaseAggregateExec
+          || above instanceof SortExec) {
+        return mayReadAhead();
+      }
+      if (above instanceof LimitExec) {
+        break;
+      }
+    }
+    return false;
   }
 
   /** Every output is evaluated for every row. */

@@ -15,11 +15,7 @@ import dev.kindling.support.Catalyst;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.execution.LimitExec;
-import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
-import org.apache.spark.sql.execution.exchange.Exchange;
 import org.jspecify.annotations.Nullable;
 
 /** A filter, a projection, or both. It copies no column that it only passes on. */
@@ -35,22 +31,9 @@ public final class ProjectOperator implements Fusable {
   }
 
   static Decision plan(SparkPlan spark, FusedInput input, RuleContext context) {
-    // Under a limit, reading ahead could scan a whole table for rows that nobody wants.
-    boolean coalesces =
-        !input.processor().spec().conjuncts().isEmpty()
-            && context.mayReadAhead()
-            && context.ancestors().stream().anyMatch(ProjectOperator::readsAll)
-            && context.ancestors().stream()
-                .takeWhile(above -> !readsAll(above))
-                .noneMatch(LimitExec.class::isInstance);
+    boolean coalesces = !input.processor().spec().conjuncts().isEmpty() && context.mayCoalesce();
     return Decision.accept(
         new KindlingExec(new ProjectOperator(spark, input, coalesces), List.of(input.source())), 0);
-  }
-
-  private static boolean readsAll(SparkPlan operator) {
-    return operator instanceof Exchange
-        || operator instanceof BaseAggregateExec
-        || operator instanceof SortExec;
   }
 
   @Override

@@ -1,0 +1,59 @@
+package dev.kindling.operator.broadcast;
+
+import dev.kindling.exec.Tasks;
+import dev.kindling.expression.BoundProcessor;
+import dev.kindling.kernels.data.Bits;
+import dev.kindling.kernels.vector.Batch;
+import dev.kindling.kernels.vector.BatchCodec;
+import dev.kindling.kernels.vector.BatchEncoder;
+import dev.kindling.kernels.vector.BatchIterator;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.TaskContext;
+import org.jspecify.annotations.Nullable;
+import scala.Function2;
+import scala.collection.Iterator;
+
+/**
+ * What one task gives to a broadcast.
+ *
+ * @param batches in the format of {@link BatchCodec}
+ * @param stringBytes the length of all byte strings
+ * @param hasNullKey whether a row's first key is null
+ */
+record CollectedPartition(List<byte[]> batches, long rows, long stringBytes, boolean hasNullKey)
+    implements Serializable {
+
+  /** A class, since for a lambda Spark's closure cleaner parses a class file in every job. */
+  record Collector(KeyedColumns columns, @Nullable BoundProcessor keys)
+      implements Function2<TaskContext, Iterator<Batch>, CollectedPartition>, Serializable {
+
+    @Override
+    public CollectedPartition apply(TaskContext task, Iterator<Batch> partition) {
+      BatchIterator input = Tasks.batches(partition);
+      input = (keys == null ? input : keys.project(input)).bounded();
+      BatchEncoder encoder = new BatchEncoder();
+      List<byte[]> batches = new ArrayList<>();
+      long rows = 0;
+      long stringBytes = 0;
+      boolean hasNullKey = false;
+      for (Batch batch = input.next(); batch != null; batch = input.next()) {
+        task.killTaskIfInterrupted();
+        encoder.clear();
+        encoder.append(batch);
+        batches.add(Arrays.copyOf(encoder.bytes(), encoder.size()));
+        rows += batch.size();
+        stringBytes += batch.stringBytes(0, batch.size());
+        hasNullKey |= hasNullKey(columns.keys(batch));
+      }
+      return new CollectedPartition(batches, rows, stringBytes, hasNullKey);
+    }
+
+    private static boolean hasNullKey(Batch keys) {
+      long[] valid = keys.width() == 0 ? null : keys.column(0).validity();
+      return valid != null && !Bits.allSet(valid, keys.size());
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Broadcasts of batches, which serve Kindling's joins and Spark's alike. */
+@NullMarked
+package dev.kindling.operator.broadcast;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,162 @@
+package dev.kindling.operator.join;
+
+import dev.kindling.exec.Execution;
+import dev.kindling.exec.KindlingExec;
+import dev.kindling.exec.Operator;
+import dev.kindling.exec.Tasks;
+import dev.kindling.expression.BatchProcessor;
+import dev.kindling.kernels.data.Bits;
+import dev.kindling.kernels.vector.Batch;
+import dev.kindling.kernels.vector.BatchIterator;
+import dev.kindling.kernels.vector.Selection;
+import dev.kindling.operator.broadcast.BroadcastRows;
+import dev.kindling.operator.broadcast.JoinKeys;
+import dev.kindling.operator.broadcast.KindlingBroadcastExchange;
+import dev.kindling.operator.broadcast.PruningBroadcasts;
+import dev.kindling.plan.Decision;
+import dev.kindling.plan.RuleContext;
+import dev.kindling.support.Catalyst;
+import dev.kindling.support.Scala;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.spark.SparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.jspecify.annotations.Nullable;
+
+/** A hash join or a nested-loop join whose table is broadcast. A nested loop has no keys. */
+final class BroadcastJoinOperator implements Operator {
+  /** Spark's probe follows two pointers to a row, and branches on each. */
+  private static final int GAIN = 15;
+
+  private final SparkPlan spark;
+  private final Side build;
+  private final JoinPlan plan;
+  private final KeyFilterPushdown.@Nullable Candidate ownFilter;
+
+  private BroadcastJoinOperator(
+      SparkPlan spark, Side build, JoinPlan plan, KeyFilterPushdown.@Nullable Candidate ownFilter) {
+    this.spark = spark;
+    this.build = build;
+    this.plan = plan;
+    this.ownFilter = ownFilter;
+  }
+
+  static Decision plan(BaseJoinExec join, Side build, RuleContext context) {
+    SparkPlan broadcast = context.input(build.index());
+    KindlingBroadcastExchange exchange = KindlingBroadcastExchange.behind(broadcast);
+    if (exchange == null) {
+      String obstacle = JoinKeys.obstacle(JoinPlan.keys(join, build));
+      return Decision.decline(obstacle != null ? obstacle : "its broadcast stays in Spark");
+    }
+    SparkPlan streamed = context.input(build.other().index());
+    if (broadcast instanceof KindlingBroadcastExchange) {
+      streamed = PruningBroadcasts.share(streamed, exchange);
+    }
+    var operator =
+        new BroadcastJoinOperator(
+            (SparkPlan) join,
+            build,
+            new JoinPlan(join, context, side -> side == build ? exchange.columns() : null),
+            join instanceof BroadcastHashJoinExec hash
+                ? KeyFilterPushdown.of(hash, Scala.list(streamed.output()), broadcast)
+                : null);
+    List<SparkPlan> children =
+        build.pick(List.of(broadcast, streamed), List.of(streamed, broadcast));
+    return Decision.accept(new KindlingExec(operator, children), GAIN);
+  }
+
+  @Override
+  public String name() {
+    return spark instanceof BroadcastHashJoinExec
+        ? "KindlingBroadcastHashJoin"
+        : "KindlingBroadcastNestedLoopJoin";
+  }
+
+  @Override
+  public SparkPlan asSpark(List<SparkPlan> children) {
+    return Catalyst.withChildren(spark, children);
+  }
+
+  @Override
+  public List<BatchProcessor> processors() {
+    return plan.processors();
+  }
+
+  @Override
+  public Map<String, SQLMetric> metrics(SparkContext context) {
+    return JoinPlan.metrics(context);
+  }
+
+  @Override
+  public RDD<Batch> execute(Execution execution) {
+    // Reuse may have put another exchange in the place of the one that was planned.
+    var exchange = KindlingBroadcastExchange.behind(execution.child(build.index()));
+    RDD<Batch> streamed = execution.input(build.other().index());
+    return Tasks.map(
+        streamed,
+        new Task(
+            plan.bind(execution),
+            build,
+            Objects.requireNonNull(exchange).await(),
+            plan.bind(execution, build.other()),
+            ownFilter == null ? null : ownFilter.bind(),
+            spark instanceof BroadcastHashJoinExec hash && hash.isNullAwareAntiJoin(),
+            plan.coalesces(),
+            execution.metric(JoinPlan.SPLITS)));
+  }
+
+  private record Task(
+      JoinSpec spec,
+      Side build,
+      Broadcast<Object> broadcast,
+      JoinPlan.Input streamed,
+      KeyFilters.@Nullable Source ownFilter,
+      boolean nullAware,
+      boolean coalesces,
+      SQLMetric splits)
+      implements Tasks.Stage {
+
+    @Override
+    public BatchIterator open(BatchIterator input) {
+      BatchIterator output = Batches.deferred(() -> join(streamed.filtered(input, ownFilter)));
+      return coalesces ? output.coalesced() : output;
+    }
+
+    private BatchIterator join(BatchIterator input) {
+      if (!(broadcast.value() instanceof BroadcastRows rows)) {
+        // NOT IN a list that has a null is true of no row.
+        return Batches.discard(input);
+      }
+      if (rows.rows() == 0 && spec.withEmpty(build, input) instanceof BatchIterator output) {
+        return output;
+      }
+      BatchIterator keyed = streamed.withKeys(input);
+      if (nullAware) {
+        keyed = Batches.map(keyed, this::withoutNullKeys);
+      }
+      if (rows.fitsOneTable()) {
+        return spec.probe(rows.table(), build, keyed);
+      }
+      SpillingJoin join = new SpillingJoin(spec, splits);
+      return join.join(build, join.store(build, rows.batches()), keyed, true);
+    }
+
+    private Batch withoutNullKeys(Batch batch) {
+      long[] valid = spec.left().keys(batch).column(0).validity();
+      if (valid == null) {
+        return batch;
+      }
+      long[] kept = new long[Bits.words(batch.size())];
+      Bits.setFirst(kept, batch.size());
+      Arrays.setAll(kept, word -> kept[word] & valid[word]);
+      return batch.select(Selection.of(kept));
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.kindling.operator.join;
+
+import dev.kindling.support.Scala;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.physical.OrderedDistribution;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.SparkStrategy;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+import scala.collection.immutable.Seq;
+
+/**
+ * Notes on each join the sort that the query has above it. Spark removes a sort that a sort-merge
+ * join makes redundant, and leaves no trace of it in the physical plan. This plans nothing.
+ */
+public final class SortMarks extends SparkStrategy {
+  /** Kept apart from the sort's node, which would keep its whole plan alive. */
+  private record Mark(Seq<SortOrder> order, boolean global) implements Serializable {}
+
+  private static final TreeNodeTag<Mark> SORT_ABOVE = new TreeNodeTag<>("kindling.sortAbove");
+
+  @Override
+  public Seq<SparkPlan> apply(LogicalPlan plan) {
+    if (plan instanceof Sort sort) {
+      mark(sort.child(), new Mark(sort.order(), sort.global()));
+    }
+    return Scala.seq(List.of());
+  }
+
+  /** Whether Spark has removed a sort above a join because this plan, at or above it, is sorted. */
+  static boolean replacesSort(SortMergeJoinExec join, SparkPlan plan) {
+    LogicalPlan logical = Scala.orNull(join.logicalLink());
+    if (logical == null) {
+      return true;
+    }
+    return Scala.orNull(logical.getTagValue(SORT_ABOVE)) instanceof Mark sort
+        && SortOrder.orderingSatisfies(plan.outputOrdering(), sort.order())
+        && (!sort.global()
+            || plan.outputPartitioning().satisfies(new OrderedDistribution(sort.order())));
+  }
+
+  private static void mark(LogicalPlan plan, Mark sort) {
+    if (plan instanceof Join) {
+      plan.setTagValue(SORT_ABOVE, sort);
+    }
+    // A hash aggregate has no order, and one that sorts asks for its child's order itself.
+    if (!(plan instanceof Sort || plan instanceof Aggregate)) {
+      Scala.list(plan.children()).forEach(child -> mark(child, sort));
+    }
+  }
+}
