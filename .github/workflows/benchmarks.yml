@@ -36,6 +36,7 @@ jobs:
         with:
           suites: ${{ inputs.suites }}
           quick: ${{ inputs.quick }}
+          time-limit: 275m
 
   # A job of its own, so that Maven and its plugins never hold a token that can push.
   record:

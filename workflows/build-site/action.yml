@@ -5,6 +5,6 @@ runs:
   steps:
     - run: ./kindling site --out "$RUNNER_TEMP/site"
       shell: bash
-    - uses: actions/upload-pages-artifact@v4
+    - uses: actions/upload-pages-artifact@v5
       with:
         path: ${{ runner.temp }}/site

@@ -7,6 +7,9 @@ inputs:
   quick:
     description: "true for a reduced run"
     default: "false"
+  time-limit:
+    description: When to stop the suites, such as 90m. Keep it below the job's timeout-minutes.
+    required: true
 runs:
   using: composite
   steps:
@@ -15,9 +18,10 @@ runs:
       env:
         SUITES: ${{ inputs.suites }}
         QUICK: ${{ inputs.quick }}
-    # The suites that finished count even if another one failed.
-    - if: ${{ !cancelled() }}
-      uses: actions/upload-artifact@v4
+        TIME_LIMIT: ${{ inputs.time-limit }}
+    # The suites that finished count even if another one failed, or the job was cancelled.
+    - if: ${{ always() }}
+      uses: actions/upload-artifact@v7
       with:
         name: results-${{ runner.arch }}-${{ github.run_attempt }}
         path: ${{ runner.temp }}/results/*.json

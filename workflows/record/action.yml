@@ -3,7 +3,7 @@ description: Commits the results files that this run's jobs uploaded.
 runs:
   using: composite
   steps:
-    - uses: actions/download-artifact@v5
+    - uses: actions/download-artifact@v8
       with:
         pattern: results-*
         merge-multiple: true

@@ -66,7 +66,8 @@ class WorkflowsTest {
     // Between a's fetch and its push, b lands.
     executable(
         "a/.git/hooks/pre-push",
-        "rm \"$0\"; cd ~/b && env -u GIT_DIR \"$REPOSITORY/workflows/record/commit.sh\" ~/b-results main");
+        "rm \"$0\"; cd ~/b && env -u GIT_DIR \"$REPOSITORY/workflows/record/commit.sh\" ~/b-results"
+            + " main");
     assertSucceeded(finish(recording("a", Map.of())));
     assertThat(shell("git -C origin.git log -2 --format=%b main"))
         .containsSubsequence("a.json", "b.json");
@@ -107,6 +108,26 @@ class WorkflowsTest {
   }
 
   @Test
+  void aRunThatTakesTooLongFailsAndLeavesItsFinishedSuites() throws Exception {
+    executable("bin/mvn", "[[ $* == *install ]] || { touch out/first.json; sleep 600; }");
+    Process run =
+        start(
+            "PATH=~/bin:$PATH \"$REPOSITORY/workflows/measure/run.sh\" out",
+            Map.of("TIME_LIMIT", "2s"));
+    assertThat(finish(run))
+        .isEqualTo(
+            new Outcome(124, "run.sh: stopped after 2s; the suites that finished are in out\n"));
+    assertThat(home.resolve("out/first.json")).exists();
+  }
+
+  @Test
+  void theSuitesStopInTimeToBeUploaded() {
+    JsonNode job = workflow("benchmarks").at("/jobs/measure");
+    int minutes = Integer.parseInt(job.findValue("time-limit").asString().replace("m", ""));
+    assertThat(minutes).isPositive().isLessThan(job.get("timeout-minutes").asInt() - 15);
+  }
+
+  @Test
   void noScriptHoldsAnExpression() throws IOException {
     var scripts = new ArrayList<String>();
     for (String folder : List.of(".github/workflows", "workflows")) {
@@ -123,7 +144,7 @@ class WorkflowsTest {
   @Test
   void onlyTwoJobsMayWriteAndPagesFollowsBenchmarks() {
     var writers = new ArrayList<String>();
-    for (String name : List.of("ci", "benchmarks", "pages")) {
+    for (String name : List.of("ci", "benchmarks", "full", "pages")) {
       assertThat(workflow(name).required("permissions").toString()).doesNotContain("write");
       workflow(name)
           .get("jobs")
