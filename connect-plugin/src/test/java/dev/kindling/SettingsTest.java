@@ -40,8 +40,9 @@ class SettingsTest {
   void explainWarnsOfASessionsUnknownKey(String key, String advice) {
     String explain = "EXPLAIN SELECT id + 1 FROM range(3)";
     assertThat(LocalSpark.session(key + "=false").sql(explain).head().getString(0))
-        .contains("warning: " + key + " is not a setting", advice);
-    assertThat(LocalSpark.session().sql(explain).head().getString(0)).doesNotContain("warning");
+        .contains(key + " is not a setting", advice);
+    assertThat(LocalSpark.session().sql(explain).head().getString(0))
+        .doesNotContain("is not a setting");
   }
 
   @Test

@@ -73,7 +73,7 @@ class InvalidUtf8Test {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"fused"})
+  @ValueSource(strings = {"spark", "fused"})
   void aCutOffCharacterOfACachedTableEndsInZerosAsInSparksRows(String tier) {
     String rows = "SELECT string(unhex(IF(id % 2 = 0, 'C3', hex(4000 + id)))) s FROM range(300)";
     String query = "SELECT hex(c), count(*) FROM (SELECT substring(s, 1, 1) c FROM %s) GROUP BY c";

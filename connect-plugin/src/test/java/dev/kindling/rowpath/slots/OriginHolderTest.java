@@ -14,7 +14,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.MutableProjection;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -34,9 +33,14 @@ class OriginHolderTest {
         .hasMessageContaining("== SQL (line 1, position 8) ==");
   }
 
-  @Test
-  void slotsKeepTheQuote() {
-    String query = "SELECT INTERVAL '100' YEAR / l FROM t";
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT INTERVAL '100' YEAR / id FROM range(3)",
+        "SELECT INTERVAL '100' DAY / (id % 2), id * 3 % 7 FROM range(3)",
+        "SELECT INTERVAL '100' YEAR / l FROM t"
+      })
+  void kernelsAndSlotsKeepTheQuote(String query) {
     assertThat(Answer.of(Fixture.slotted(), query))
         .isEqualTo(Answer.of(Fixture.stock(), query))
         .anyMatch(line -> line.contains("== SQL (line 1, position 8) =="));
