@@ -7,7 +7,6 @@ import dev.kindling.support.Scala;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -124,7 +123,7 @@ public final class PlanInvariants {
         .withActive(
             () -> {
               SparkPlan last = finalPlan(plan);
-              Map<SparkPlan, List<String>> reads = new IdentityHashMap<>();
+              IdentityHashMap<SparkPlan, List<String>> reads = new IdentityHashMap<>();
               collectReads(plan, "whole", reads);
               List<String> exchanges =
                   reads.entrySet().stream()
@@ -148,7 +147,8 @@ public final class PlanInvariants {
   }
 
   /** Notes how each exchange and subquery is read, each time that it is. */
-  private static void collectReads(SparkPlan node, String how, Map<SparkPlan, List<String>> reads) {
+  private static void collectReads(
+      SparkPlan node, String how, IdentityHashMap<SparkPlan, List<String>> reads) {
     switch (node) {
       case AQEShuffleReadExec read -> collectReads(read.child(), kindOf(read), reads);
       case QueryStageExec stage -> collectReads(stage.plan(), how, reads);
