@@ -1,7 +1,9 @@
 package dev.kindling;
 
+import dev.kindling.operator.aggregate.AggregateRule;
 import dev.kindling.operator.broadcast.BroadcastRule;
 import dev.kindling.operator.exchange.ShuffleExchangeRule;
+import dev.kindling.operator.expand.ExpandRule;
 import dev.kindling.operator.join.BroadcastHashJoinRule;
 import dev.kindling.operator.join.CartesianProductRule;
 import dev.kindling.operator.join.NestedLoopJoinRule;
@@ -9,9 +11,14 @@ import dev.kindling.operator.join.ShuffledHashJoinRule;
 import dev.kindling.operator.join.SortMergeJoinRule;
 import dev.kindling.operator.project.FilterRule;
 import dev.kindling.operator.project.ProjectRule;
+import dev.kindling.operator.union.CoalesceRule;
+import dev.kindling.operator.union.UnionRule;
 import dev.kindling.plan.QueryPlanner;
 import dev.kindling.source.range.RangeRule;
 import java.util.List;
+import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
+import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 
 /** The registry: one line for each of Spark's operators that Kindling can run. */
 public final class OperatorRules {
@@ -24,6 +31,12 @@ public final class OperatorRules {
               new FilterRule(),
               new ShuffleExchangeRule(),
               new ProjectRule(),
+              new AggregateRule<>(HashAggregateExec.class),
+              new AggregateRule<>(ObjectHashAggregateExec.class),
+              new AggregateRule<>(SortAggregateExec.class),
+              new ExpandRule(),
+              new UnionRule(),
+              new CoalesceRule(),
               new BroadcastRule(),
               new BroadcastHashJoinRule(),
               new NestedLoopJoinRule(),

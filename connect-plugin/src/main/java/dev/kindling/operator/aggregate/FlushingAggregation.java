@@ -1,0 +1,137 @@
+package dev.kindling.operator.aggregate;
+
+import dev.kindling.expression.MaskedBatch;
+import dev.kindling.expression.MaskedIterator;
+import dev.kindling.kernels.vector.Batch;
+import dev.kindling.kernels.vector.BatchIterator;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step whose groups a later one merges. It hands them on early when it is refused memory. Where
+ * keys hardly repeat it stops hashing, and passes each row on as a group, until they do.
+ */
+final class FlushingAggregation implements BatchIterator {
+  /** Fewer groups stay in the processor's cache, and cost too little to give up on. */
+  private static final int MANY_GROUPS = 1 << 16;
+
+  /** If so many of the first rows have a key of their own, random keys number 650,000 or more. */
+  private static final double HARDLY_REPEAT = 0.95;
+
+  /** Hashing starts again once the keys have come this many times each. */
+  private static final int REPEATS_TO_RESUME = 3;
+
+  private final Aggregation aggregation;
+  private final MaskedIterator input;
+  private final AggregateMemory memory;
+
+  /** What is to be handed on before any more is read, oldest first. */
+  private final Deque<GroupOutput> flushed = new ArrayDeque<>();
+
+  private @Nullable Groups groups;
+  private boolean mayPassThrough;
+  private @Nullable PassThrough passing;
+  private boolean exhausted;
+
+  FlushingAggregation(
+      Aggregation aggregation, MaskedIterator input, AggregateMemory.Metrics metrics) {
+    this.aggregation = aggregation;
+    this.input = input;
+    memory = new AggregateMemory(metrics, this::spill);
+    mayPassThrough = aggregation.repeats() == Aggregation.Repeats.FREELY;
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    while (true) {
+      Batch batch;
+      if (!flushed.isEmpty()) {
+        batch = flushed.getFirst().next();
+        if (batch == null) {
+          flushed.removeFirst();
+          memory.release();
+        }
+      } else if (exhausted) {
+        return null;
+      } else {
+        batch = read();
+      }
+      if (batch != null) {
+        return batch;
+      }
+    }
+  }
+
+  /** Takes one batch, and returns it if it passes through. */
+  private @Nullable Batch read() {
+    MaskedBatch masked = input.next();
+    if (masked == null) {
+      exhausted = true;
+      flush();
+      return null;
+    }
+    if (passing != null) {
+      Batch batch = passing.pass(masked);
+      passing = passing.keysRepeat() ? null : passing;
+      return batch;
+    }
+    Groups held = groups == null ? new Groups(aggregation) : groups;
+    groups = held;
+    held.add(masked.batch(), masked.selected());
+    if (mayPassThrough
+        && held.size() > MANY_GROUPS
+        && held.size() > HARDLY_REPEAT * held.rowsTaken()) {
+      mayPassThrough = false;
+      passing = new PassThrough(held);
+      flush();
+    } else if (!memory.resize(held.bytesToGrow())) {
+      flush();
+    }
+    return null;
+  }
+
+  private void flush() {
+    if (groups != null) {
+      flushed.add(new GroupOutput(groups, aggregation));
+      groups = null;
+    }
+  }
+
+  /** An operator below or above wants memory. */
+  private boolean spill() {
+    flush();
+    boolean any = false;
+    for (GroupOutput output : flushed) {
+      any |= output.spill();
+    }
+    return any;
+  }
+
+  private final class PassThrough {
+    private final Groups single = new Groups(aggregation);
+    private final DistinctEstimate distinct = new DistinctEstimate();
+    private long rows;
+
+    PassThrough(Groups earlier) {
+      rows = earlier.rowsTaken();
+      for (int from = 0; from < earlier.size(); from += Batch.MAX_ROWS) {
+        distinct.add(earlier.keys(from, Math.min(earlier.size() - from, Batch.MAX_ROWS)));
+      }
+    }
+
+    @Nullable Batch pass(MaskedBatch masked) {
+      Batch batch = SpilledGroups.selected(masked);
+      if (batch.size() == 0) {
+        return null;
+      }
+      rows += batch.size();
+      distinct.add(batch.columns(0, aggregation.keys()));
+      return single.passThrough(batch);
+    }
+
+    boolean keysRepeat() {
+      return rows > REPEATS_TO_RESUME * distinct.keys();
+    }
+  }
+}
