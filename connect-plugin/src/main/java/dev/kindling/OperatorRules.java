@@ -9,10 +9,16 @@ import dev.kindling.operator.join.CartesianProductRule;
 import dev.kindling.operator.join.NestedLoopJoinRule;
 import dev.kindling.operator.join.ShuffledHashJoinRule;
 import dev.kindling.operator.join.SortMergeJoinRule;
+import dev.kindling.operator.limit.GlobalLimitRule;
+import dev.kindling.operator.limit.LocalLimitRule;
+import dev.kindling.operator.limit.TopNRule;
 import dev.kindling.operator.project.FilterRule;
 import dev.kindling.operator.project.ProjectRule;
+import dev.kindling.operator.sort.SortRule;
 import dev.kindling.operator.union.CoalesceRule;
 import dev.kindling.operator.union.UnionRule;
+import dev.kindling.operator.window.GroupLimitRule;
+import dev.kindling.operator.window.WindowRule;
 import dev.kindling.plan.QueryPlanner;
 import dev.kindling.source.range.RangeRule;
 import java.util.List;
@@ -30,6 +36,12 @@ public final class OperatorRules {
               new RangeRule(),
               new FilterRule(),
               new ShuffleExchangeRule(),
+              new SortRule(),
+              new LocalLimitRule(),
+              new GlobalLimitRule(),
+              new TopNRule(),
+              new WindowRule(),
+              new GroupLimitRule(),
               new ProjectRule(),
               new AggregateRule<>(HashAggregateExec.class),
               new AggregateRule<>(ObjectHashAggregateExec.class),

@@ -24,6 +24,7 @@ import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
@@ -117,6 +118,33 @@ public final class KindlingExec extends SparkPlan implements KindlingPlan {
   @Override
   public RDD<InternalRow> doExecute() {
     return Tasks.mapPartitions(doExecuteBatches(), new WriteRows(types(this)), InternalRow.class);
+  }
+
+  @Override
+  public InternalRow[] executeCollect() {
+    if (operator instanceof Transitions.ToRows
+        && children.head() instanceof KindlingExec below
+        && below.operator instanceof CollectingOperator) {
+      return counted(below.executeCollect());
+    }
+    if (!(operator instanceof CollectingOperator collecting)) {
+      return super.executeCollect();
+    }
+    BatchIterator batches = executeQuery(() -> collecting.collect(new Execution(this)));
+    List<InternalRow> rows = new ArrayList<>();
+    RowWriter.rows(batches, types(this)).foreach(row -> rows.add(row.copy()));
+    return counted(rows.toArray(InternalRow[]::new));
+  }
+
+  /** No task has reported these rows. */
+  private InternalRow[] counted(InternalRow[] rows) {
+    SQLMetric count = longMetric(OUTPUT_ROWS);
+    count.add(rows.length);
+    SQLMetrics.postDriverMetricUpdates(
+        sparkContext(),
+        sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()),
+        Scala.seq(List.of(count)));
+    return rows;
   }
 
   @Override

@@ -12,6 +12,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -103,6 +105,26 @@ public final class RuleContext {
     return processor(
         new ProcessorSpec(input, List.of(), expressions(outputs), deferred(outputs), List.of()),
         BatchProcessor.Required.NONE);
+  }
+
+  /**
+   * For values that Spark evaluates one by one, and only for some rows, such as sort keys. Every
+   * error waits in its vector.
+   */
+  public BatchProcessor deferring(List<Attribute> input, List<? extends NamedExpression> outputs) {
+    SQLConf unshared = conf;
+    if (outputs.stream().anyMatch(Alias.class::isInstance)) {
+      // A common subexpression would be evaluated ahead, and raise at once.
+      unshared = conf.clone();
+      unshared.setConfString(SQLConf.SUBEXPRESSION_ELIMINATION_ENABLED().key(), "false");
+    }
+    Set<Integer> all = IntStream.range(0, outputs.size()).boxed().collect(Collectors.toSet());
+    made.add(
+        new BatchProcessor(
+            new ProcessorSpec(input, List.of(), expressions(outputs), all, List.of()),
+            unshared,
+            BatchProcessor.Required.NONE));
+    return made.getLast();
   }
 
   /** As one expression, the way that a join evaluates its condition. */

@@ -51,6 +51,31 @@ public interface BatchIterator {
     };
   }
 
+  /** The rows from one position up to another. It reads no batch after the one with the last. */
+  default BatchIterator limited(long from, long to) {
+    BatchIterator input = this;
+    return new BatchIterator() {
+      private long position;
+
+      @Override
+      public @Nullable Batch next() {
+        while (position < to) {
+          Batch batch = input.next();
+          if (batch == null) {
+            break;
+          }
+          int start = Math.clamp(from - position, 0, batch.size());
+          int end = Math.clamp(to - position, 0, batch.size());
+          position += batch.size();
+          if (start < end) {
+            return batch.slice(start, end - start);
+          }
+        }
+        return null;
+      }
+    };
+  }
+
   /**
    * The same rows, with very small batches joined. It reads ahead of the rows that it has given.
    */
