@@ -4,7 +4,7 @@ import dev.kindling.kernels.vector.FlatVector;
 import dev.kindling.kernels.vector.ValueType;
 import java.util.List;
 
-/** {@code count} of the rows that a filter takes, or the sum of a column of earlier counts. */
+/** The number of rows that a filter takes, or the sum of a column of earlier counts. */
 record CountAggregator(RowFilter filter, int counts) implements Aggregator {
   private static final int ROWS = -1;
 

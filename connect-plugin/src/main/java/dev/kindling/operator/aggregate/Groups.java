@@ -17,7 +17,8 @@ final class Groups {
   private final List<Aggregator.Output> outputs;
   private final GroupedRows rows;
   private long rowsTaken;
-  private long bytesToGrow;
+  private long tableBytes;
+  private int batchRows;
 
   Groups(Aggregation aggregation) {
     this.aggregation = aggregation;
@@ -40,7 +41,7 @@ final class Groups {
 
   /** The heap that it holds at the peak of taking another batch like the last. */
   long bytesToGrow() {
-    return bytesToGrow;
+    return tableBytes + states.bytesAt(table.size() + batchRows);
   }
 
   /** Takes the selected rows; null selects all. */
@@ -59,10 +60,9 @@ final class Groups {
       return;
     }
     Batch keys = rows.of(batch.columns(0, aggregation.keys()));
-    table.insert(keys, rows.groups);
+    insert(keys);
     rows.groupCount = table.size();
     accumulators.add(batch, rows);
-    measure(keys);
   }
 
   /** Each row as a group of its own, in the columns of {@link #output}. It must hold no group. */
@@ -71,7 +71,7 @@ final class Groups {
     Arrays.setAll(rows.groups, row -> row);
     rows.groupCount = batch.size();
     states.clear();
-    accumulators.add(loaded(batch), rows);
+    accumulators.add(batch.hasFailures() ? loaded(batch) : batch, rows);
     return batch.columns(0, aggregation.keys()).concat(functions(0, batch.size()));
   }
 
@@ -97,15 +97,18 @@ final class Groups {
   /** Takes what {@link #save} gave, for keys that it does not have yet. */
   void restore(Batch saved) {
     int from = table.size();
-    Batch keys = saved.columns(0, aggregation.keys());
-    table.insert(keys, rows.groups);
+    insert(saved.columns(0, aggregation.keys()));
     states.reserve(table.size());
     states.restore(from, saved.columns(aggregation.keys(), saved.width()));
-    measure(keys);
   }
 
-  private void measure(Batch keys) {
-    bytesToGrow = table.bytesToInsert(keys) + states.bytesAt(table.size() + keys.size());
+  private void insert(Batch keys) {
+    int known = table.size();
+    table.insert(keys, rows.groups);
+    if (table.size() > known) {
+      tableBytes = table.bytesToInsert(keys);
+      batchRows = keys.size();
+    }
   }
 
   private Batch functions(int from, int count) {
@@ -115,10 +118,7 @@ final class Groups {
   }
 
   /** Spark evaluates all of an aggregate's input, so an error that was put off is raised here. */
-  private static Batch loaded(Batch batch) {
-    if (!batch.hasFailures()) {
-      return batch;
-    }
+  static Batch loaded(Batch batch) {
     Vector[] columns = new Vector[batch.width()];
     Arrays.setAll(columns, column -> batch.column(column).load());
     return new Batch(batch.size(), columns);

@@ -111,7 +111,7 @@ final class SpilledGroups {
   }
 
   private void split(Batch batch, java.util.function.Function<Partition, Run> run) {
-    BatchIterator pieces = BatchIterator.over(batch).bounded();
+    BatchIterator pieces = BatchIterator.over(Groups.loaded(batch)).bounded();
     for (Batch piece = pieces.next(); piece != null; piece = pieces.next()) {
       KeyHash.hash(piece.columns(0, keys), level, hashes);
       int[] counts = new int[lists.length];

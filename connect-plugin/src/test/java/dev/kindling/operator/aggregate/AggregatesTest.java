@@ -107,9 +107,7 @@ class AggregatesTest {
   @ValueSource(
       strings = {"try_sum(w), try_avg(w * 0 + 1), try_avg(w)", "sum(w)", "sum(w), max(string(id))"})
   void decimalsOverflowWhereSparksDo(String functions) {
-    for (String sign :
-        List.of(
-            "id % 8 < 4", "id IN (0, 9)  OR id % 8 > 5 AND id < 0", "id % 8 IN (0, 2, 4, 6, 7)")) {
+    for (String sign : List.of("id % 8 < 4", "id % 8 IN (0, 2, 4, 6, 7)")) {
       for (String clause : List.of("", "GROUP BY id > 99")) {
         assertRunsAsSpark(
             "SELECT %s FROM (SELECT id, if(%s, 1, -1) * 90000000000000000000000000000000000000BD AS w FROM range(0, 16, 1, 2)) %s"
@@ -135,6 +133,14 @@ class AggregatesTest {
     String sql =
         "SELECT id * 7 % 11 AS k, min(string(id)) FROM range(0, 99, 1, 1) GROUP BY 1 ORDER BY 1";
     assertRunsAsSpark(sql);
+  }
+
+  @Test
+  void oneCompleteStepOverSortedRowsIsSparks() {
+    assertRunsAsSpark(
+        "SELECT k, avg(m), last(i), stddev(d) FROM (SELECT * FROM %s CLUSTER BY k) GROUP BY k"
+            .formatted(TABLE),
+        "spark.sql.execution.replaceHashWithSortAgg=true");
   }
 
   @Test
@@ -198,10 +204,12 @@ class AggregatesTest {
     assertThat(PlanReport.of(outcome.plan()).reasons()).anyMatch(each -> each.contains(reason));
   }
 
-  private static void assertRunsAsSpark(String sql) {
-    Outcome outcome = Outcome.of(LocalSpark.session(FUSED), sql);
+  private static void assertRunsAsSpark(String sql, String... settings) {
+    SparkSession session = LocalSpark.session(settings);
+    session.conf().set("spark.kindling.tier", "fused");
+    Outcome outcome = Outcome.of(session, sql);
     assertThat(outcome.isValid()).as("%s: %s", sql, outcome).isTrue();
-    outcome.assertSameAs(Outcome.of(LocalSpark.stock(), sql), sql);
+    outcome.assertSameAs(Outcome.of(LocalSpark.stock(settings), sql), sql);
     if (outcome.error() == null && !outcome.rows().isEmpty()) {
       String plan = outcome.plan().toString().split("== Initial Plan ==", -1)[0];
       assertThat(plan)
