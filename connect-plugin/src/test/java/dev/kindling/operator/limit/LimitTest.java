@@ -15,7 +15,7 @@ class LimitTest {
       "(SELECT id, nullif(pmod(xxhash64(id), 300), 7) AS k, concat('a long start ', id % 11) AS s"
           + " FROM range(0, 20000, 1, 3))";
 
-  private final Comparison comparison = new Comparison();
+  private static final Comparison SESSIONS = new Comparison();
 
   @ParameterizedTest
   @ValueSource(
@@ -29,14 +29,14 @@ class LimitTest {
       })
   void topNGivesSparksRowsOnTheDriverAndInATask(String query) {
     String sql = query.formatted(ROWS);
-    comparison.assertSame(TOP, sql);
-    comparison.assertSame(TOP, "SELECT spark_partition_id(), * FROM (" + sql + ")");
+    SESSIONS.assertSame(TOP, sql);
+    SESSIONS.assertSame(TOP, "SELECT spark_partition_id(), * FROM (" + sql + ")");
   }
 
   @Test
   void collectingATopNShufflesNothing() {
     Outcome collected =
-        comparison.assertSame(TOP, "SELECT * FROM " + ROWS + " ORDER BY k, id LIMIT 7");
+        SESSIONS.assertSame(TOP, "SELECT * FROM " + ROWS + " ORDER BY k, id LIMIT 7");
     assertThat(Comparison.metric(collected, "shuffleRecordsWritten")).isZero();
     assertThat(collected.rows()).hasSize(7);
   }
@@ -44,26 +44,26 @@ class LimitTest {
   @Test
   void topNRaisesTheErrorsOfKeysThatSparkCompares() {
     assertThat(
-            comparison
+            SESSIONS
                 .assertSame(
                     TOP, "SELECT id FROM range(0, 9, 1, 2) WHERE id < 1 ORDER BY 1 / id LIMIT 3")
                 .error())
         .isNull();
     assertThat(
-            comparison
+            SESSIONS
                 .assertSame(
                     TOP,
                     "SELECT id FROM range(0, 9, 1, 2) WHERE id % 8 = 0 ORDER BY 1 / id LIMIT 3")
                 .error())
         .isNotNull();
     assertThat(
-            comparison
+            SESSIONS
                 .assertSame(
                     TOP, "SELECT id FROM range(30) WHERE id < 9 ORDER BY -id, 1 / id LIMIT 20")
                 .error())
         .isNull();
     assertThat(
-            comparison
+            SESSIONS
                 .assertSame(
                     TOP,
                     "SELECT id FROM range(0, 3000, 1, 1) ORDER BY id * 0, 1 / (id - 2500) DESC"
@@ -75,7 +75,7 @@ class LimitTest {
   @Test
   void topNSpills() {
     MemoryPressure.takeSpilledBytes();
-    comparison.assertSame(
+    SESSIONS.assertSame(
         TOP,
         "SELECT id FROM range(0, 90000, 1, 1) WHERE hog(id) >= 0 ORDER BY xxhash64(id) LIMIT"
             + " 20000");
@@ -91,7 +91,7 @@ class LimitTest {
         "LIMIT 5 OFFSET 20000"
       })
   void limitsAndOffsetsCutWithinBatches(String clause) {
-    comparison.assertSame(
+    SESSIONS.assertSame(
         "KindlingGlobalLimit",
         "SELECT * FROM (SELECT id, s FROM edge " + clause + ") WHERE id <> 5");
   }
@@ -99,7 +99,7 @@ class LimitTest {
   @Test
   void aLimitReadsNoFurtherThanItMust() {
     Outcome outcome =
-        comparison.assertSame(
+        SESSIONS.assertSame(
             "KindlingLocalLimit",
             "SELECT sum(v) FROM (SELECT 1 / (id - 20) AS v FROM range(0, 1000000000000, 1, 1) LIMIT"
                 + " 10)");

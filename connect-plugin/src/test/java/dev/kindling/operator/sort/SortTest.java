@@ -19,7 +19,7 @@ class SortTest {
       "SELECT id, pmod(xxhash64(id), 1000) AS k, concat('row ', pmod(xxhash64(id, 1), 7)) AS s FROM"
           + " range(0, 60000, 1, 1)";
 
-  private final Comparison comparison = new Comparison();
+  private static final Comparison SESSIONS = new Comparison();
 
   @Test
   void sortsStablyByAnyKeys() {
@@ -37,7 +37,7 @@ class SortTest {
                           + (random.nextBoolean() ? " DESC" : "")
                           + (random.nextBoolean() ? " NULLS FIRST" : " NULLS LAST"))
               .collect(Collectors.joining(", "));
-      comparison.assertSame(
+      SESSIONS.assertSame(
           SORT,
           "SELECT id, s, w, array(c, s) FROM edge "
               + (i % 2 == 0 ? "ORDER" : "SORT")
@@ -49,14 +49,14 @@ class SortTest {
   @Test
   void raisesTheErrorOfALaterKeyOnlyForRowsThatTie() {
     assertThat(
-            comparison
+            SESSIONS
                 .assertSame(SORT, "SELECT id, k FROM edge SORT BY id DESC, (1 / k) * (1 / k)")
                 .error())
         .isNull();
-    assertThat(comparison.assertSame(SORT, "SELECT id, k FROM edge SORT BY c, 1 / k").error())
+    assertThat(SESSIONS.assertSame(SORT, "SELECT id, k FROM edge SORT BY c, 1 / k").error())
         .isEqualTo("DIVIDE_BY_ZERO");
     assertThat(
-            comparison
+            SESSIONS
                 .assertSame(SORT, "SELECT id FROM range(9) WHERE id < 1 SORT BY 1 / id")
                 .error())
         .isEqualTo("DIVIDE_BY_ZERO");
@@ -73,16 +73,16 @@ class SortTest {
       })
   void staysStableWhenItSpills(String query) {
     MemoryPressure.takeSpilledBytes();
-    comparison.assertSame(SORT, query.formatted(ROWS));
+    SESSIONS.assertSame(SORT, query.formatted(ROWS));
     assertThat(MemoryPressure.takeSpilledBytes()).isPositive();
   }
 
   @Test
   void declinesKeysThatDoNotOrderAsBytes() {
-    comparison.assertDeclined(
+    SESSIONS.assertDeclined(
         "ordering by a value of type STRING COLLATE UTF8_LCASE is not supported",
         "SELECT s FROM edge WHERE id < 9 SORT BY s COLLATE UTF8_LCASE");
-    comparison.assertDeclined(
+    SESSIONS.assertDeclined(
         "ordering by a value of type ARRAY<INT> is not supported",
         "SELECT i FROM edge WHERE id < 9 SORT BY array(i)");
   }

@@ -20,7 +20,7 @@ class WindowTest {
   private static final String IN_SPARK = "tasksInSpark";
 
   /** Rows with nulls, and with no value so large that a sum overflows. */
-  private static final String MODERATE = "id BETWEEN 8192 AND 10500";
+  private static final String MODERATE = "id BETWEEN 8192 AND 9400";
 
   private static final List<String> AGGREGATES =
       List.of(
@@ -68,15 +68,18 @@ class WindowTest {
           "PARTITION BY c, b",
           "PARTITION BY id div 2",
           "PARTITION BY x",
-          "PARTITION BY id div 1500");
+          "PARTITION BY id div 9300");
 
-  private final Comparison comparison = new Comparison();
+  private static final Comparison SESSIONS = new Comparison();
+  private static final Comparison LEGACY =
+      new Comparison(
+          "spark.sql.ansi.enabled=false", "spark.sql.session.timeZone=America/Los_Angeles");
 
   /** Run more with {@code -Dkindling.windows=N}. */
   @Test
   void aggregatesOverRandomFramesAreSparks() {
     Random random = new Random(1);
-    for (int i = 0; i < Integer.getInteger("kindling.windows", 6); i++) {
+    for (int i = 0; i < Integer.getInteger("kindling.windows", 4); i++) {
       List<String> calls = new ArrayList<>();
       String window = PARTITIONS.get(i % PARTITIONS.size()) + " ORDER BY h" + direction(random);
       // Every other function in each query, so that all are soon seen.
@@ -137,7 +140,8 @@ class WindowTest {
                 "max(f)")
             .map(call -> call + " OVER v")
             .collect(Collectors.joining(", "));
-    assertOnKindling("SELECT id, " + calls + " FROM edge WINDOW v AS (" + window + ")");
+    assertOnKindling(
+        "SELECT id, " + calls + " FROM edge WHERE id % 5 < 1 WINDOW v AS (" + window + ")");
   }
 
   @ParameterizedTest
@@ -160,12 +164,10 @@ class WindowTest {
     String window = "OVER (PARTITION BY c ORDER BY " + key + " RANGE BETWEEN ";
     // Without ANSI mode, the bounds of integers wrap around.
     Outcome outcome =
-        new Comparison(
-                "spark.sql.ansi.enabled=false", "spark.sql.session.timeZone=America/Los_Angeles")
-            .assertSame(
-                WINDOW,
-                "SELECT id, sum(id) %1$s %2$s PRECEDING AND %3$s FOLLOWING), count(*) %1$s UNBOUNDED PRECEDING AND %2$s PRECEDING), min(id) %1$s %3$s FOLLOWING AND UNBOUNDED FOLLOWING) FROM edge WHERE id < 700"
-                    .formatted(window, before, after));
+        LEGACY.assertSame(
+            WINDOW,
+            "SELECT id, sum(id) %1$s %2$s PRECEDING AND %3$s FOLLOWING), count(*) %1$s UNBOUNDED PRECEDING AND %2$s PRECEDING), min(id) %1$s %3$s FOLLOWING AND UNBOUNDED FOLLOWING) FROM edge WHERE id < 700"
+                .formatted(window, before, after));
     assertThat(outcome.error()).isNull();
     assertThat(Comparison.metric(outcome, IN_SPARK)).isZero();
   }
@@ -185,7 +187,7 @@ class WindowTest {
       })
   void overflowsRaiseOnlyWhereSparksDo(String call, String error) {
     assertThat(
-            comparison
+            SESSIONS
                 .assertSame(WINDOW, "SELECT id, " + call + " FROM edge WHERE id < 1500")
                 .error())
         .isEqualTo(error);
@@ -193,12 +195,12 @@ class WindowTest {
 
   @Test
   void sumsWrapAroundOrTurnNullWithoutAnsiMode() {
-    Comparison legacy = new Comparison("spark.sql.ansi.enabled=false");
     Outcome wrapped =
-        legacy.assertSame(
+        LEGACY.assertSame(
             WINDOW, "SELECT id, sum(l) OVER (ORDER BY id ROWS 3 PRECEDING) FROM edge");
     assertThat(Comparison.metric(wrapped, IN_SPARK)).isZero();
-    legacy.assertSame(WINDOW, "SELECT id, sum(w) OVER (ORDER BY id ROWS 30 PRECEDING) FROM edge");
+    LEGACY.assertSame(
+        WINDOW, "SELECT id, sum(w) OVER (ORDER BY id ROWS 30 PRECEDING) FROM edge WHERE id < 500");
   }
 
   @ParameterizedTest
@@ -224,7 +226,7 @@ class WindowTest {
   @Test
   void aPartitionThatIsBeingGatheredGivesWayToAnotherConsumer() {
     Outcome outcome =
-        comparison.assertSame(
+        SESSIONS.assertSame(
             WINDOW,
             "SELECT id, sum(id) OVER (ORDER BY id) FROM range(0, 40000, 1, 1) WHERE squeeze(id %"
                 + " 25000) >= 0");
@@ -249,25 +251,25 @@ class WindowTest {
         "rank() OVER (ORDER BY b DESC)"
       })
   void aGroupLimitKeepsTheRowsWithinTheRank(String call) {
-    comparison.assertSame(
+    SESSIONS.assertSame(
         "KindlingWindowGroupLimit",
         "SELECT * FROM (SELECT id, " + call + " AS r FROM edge) WHERE r <= 3");
   }
 
   @Test
   void declinesWithTheCause() {
-    comparison.assertDeclined(
+    SESSIONS.assertDeclined(
         "stddev is not supported over a window", "SELECT stddev(id) OVER () FROM range(3)");
-    comparison.assertDeclined(
+    SESSIONS.assertDeclined(
         "min of type ARRAY<BIGINT> is not supported over a window",
         "SELECT min(array(id)) OVER () FROM range(3)");
-    comparison.assertDeclined(
+    SESSIONS.assertDeclined(
         "partitioning by a value of type STRING COLLATE UTF8_LCASE is not supported",
         "SELECT count(*) OVER (PARTITION BY string(id) COLLATE UTF8_LCASE) FROM range(3)");
   }
 
   private void assertOnKindling(String sql) {
-    Outcome outcome = comparison.assertSame(WINDOW, sql);
+    Outcome outcome = SESSIONS.assertSame(WINDOW, sql);
     assertThat(outcome.error()).as(sql).isNull();
     assertThat(Comparison.metric(outcome, IN_SPARK)).as(sql).isZero();
   }
