@@ -174,6 +174,36 @@ final class ClusterIT {
         .doesNotContain("<img src=\"x\"");
   }
 
+  /**
+   * The first partitions have been read when the executor dies with its map outputs. Its tasks then
+   * run again and draw other keys, so the rows add up only if Spark notices, and starts over.
+   */
+  @Test
+  @Order(6)
+  void anExecutorThatIsKilledDuringAShuffleByARandomKeyLosesAndDoublesNoRow() throws Exception {
+    Path gate = Files.createDirectory(scratch.resolve("shuffle-gate"));
+    String query =
+        """
+        SELECT count(*), sum(id), sum(id * id), max(passed) FROM (
+          SELECT id, if(spark_partition_id() > 3 AND id %% 99 = 0, reflect('%s', 'gate', '%s'), '') AS passed
+          FROM (SELECT /*+ REPARTITION(8, k) */ id, reflect('java.util.UUID', 'randomUUID') AS k
+                FROM range(0, 20000, 1, 8)))"""
+            .formatted(OWN, gate);
+    statsOfBothExecutors();
+    try (SqlClient client = new SqlClient(server.port(), "spark.kindling.tier=spark")) {
+      assertThat(client.rows("EXPLAIN " + query).getFirst()).contains("KindlingExchange");
+      var answer = CompletableFuture.supplyAsync(() -> client.rows(query));
+      ProcessHandle victim = weak.executor();
+      Await.until("a reader at the gate", () -> Files.exists(gate.resolve("" + victim.pid())));
+      victim.destroyForcibly();
+      victim.onExit().join();
+      Files.createFile(gate.resolve("open"));
+
+      assertThat(answer.get()).containsExactly("20000|199990000|2666466670000|passed");
+      assertThat(server.child().log()).contains("FetchFailed");
+    }
+  }
+
   /** A reading does not wait long for a busy executor, and then does not count it. */
   private static Map<String, Long> statsOfBothExecutors() throws Exception {
     return Await.reading("two executors", kindling::stats, stats -> stats.get("executors") == 2);

@@ -30,7 +30,7 @@ class ShuffleSettingsTest {
       "SELECT id, md5(string(id)) AS s, array(id) AS a FROM range(0, 70000, 1, 2)";
 
   /** What Kindling cannot know to be Spark's, as a remote shuffle service's manager is not. */
-  static final class OtherManager extends SortShuffleManager {
+  public static final class OtherManager extends SortShuffleManager {
     public OtherManager(SparkConf conf) {
       super(conf);
     }
