@@ -53,6 +53,9 @@ final class ClusterIT {
                 "--conf=spark.connect.grpc.interceptor.classes=" + OWN + "$Interceptor",
                 "--conf=spark.serializer=org.apache.spark.serializer.KryoSerializer",
                 "--conf=spark.kryo.registrationRequired=true",
+                // Or a dead executor's map outputs would still be read from this machine's disk.
+                "--conf=spark.shuffle.readHostLocalDisk=false",
+                "--conf=spark.shuffle.io.maxRetries=0",
                 "--conf=spark.metrics.conf.driver.sink.prometheusServlet.class="
                     + "org.apache.spark.metrics.sink.PrometheusServlet",
                 "--conf=spark.metrics.conf.driver.sink.prometheusServlet.path=/metrics/prometheus"));
