@@ -190,7 +190,8 @@ final class ClusterIT {
         SELECT count(*), sum(id), sum(id * id), max(passed) FROM (
           SELECT id, if(spark_partition_id() > 3 AND id %% 99 = 0, reflect('%s', 'gate', '%s'), '') AS passed
           FROM (SELECT /*+ REPARTITION(8, k) */ id, reflect('java.util.UUID', 'randomUUID') AS k
-                FROM range(0, 20000, 1, 8)))"""
+                FROM range(0, 20000, 1, 8)))\
+        """
             .formatted(OWN, gate);
     statsOfBothExecutors();
     try (SqlClient client = new SqlClient(server.port(), "spark.kindling.tier=spark")) {

@@ -1,6 +1,7 @@
 package dev.kindling.operator.exchange;
 
 import dev.kindling.bridge.ValueTypes;
+import dev.kindling.exec.Tasks;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.support.Scala;
 import java.io.Serializable;
@@ -40,6 +41,9 @@ final class ShuffleDependencies {
     PartitionFunction.Factory function = function(rows, partitioning, keys, conf);
     boolean dealsInTurn =
         partitioning instanceof RoundRobinPartitioning && function.partitions() > 1;
+    if (dealsInTurn && conf.sortBeforeRepartition()) {
+      rows = Tasks.map(rows, new RepeatableOrder(types));
+    }
     // Unsorted, the order of the input decides the partitions. If a retry could change that order,
     // the scheduler has to know, and then runs all of the stage again.
     boolean orderSensitive = dealsInTurn && !conf.sortBeforeRepartition();

@@ -7,7 +7,6 @@ import dev.kindling.support.Scala;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.physical.KeyedPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
@@ -36,11 +35,6 @@ public final class ShuffleExchangeRule implements OperatorRule<ShuffleExchangeEx
     }
     if (partitioning instanceof KeyedPartitioning) {
       return Decision.decline("the shuffle follows a table's storage partitions");
-    }
-    if (partitioning instanceof RoundRobinPartitioning
-        && partitioning.numPartitions() > 1
-        && context.conf().sortBeforeRepartition()) {
-      return Decision.decline("a repartition without keys sorts its rows first");
     }
     ShuffleKeys keys = ShuffleKeys.of(partitioning, Scala.list(node.child().output()), context);
     if (keys == null) {
