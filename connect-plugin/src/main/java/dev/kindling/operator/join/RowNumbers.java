@@ -1,16 +1,15 @@
 package dev.kindling.operator.join;
 
-import dev.kindling.kernels.sort.RowSorter;
 import dev.kindling.kernels.sort.SortField;
 import dev.kindling.kernels.vector.Batch;
-import dev.kindling.kernels.vector.BatchBuilder;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.FlatVector;
-import dev.kindling.kernels.vector.Selection;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
+import dev.kindling.operator.sort.ExternalSort;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Gives a streamed side its order back after it has been split. */
 final class RowNumbers {
@@ -37,12 +36,12 @@ final class RowNumbers {
       return Batches.NONE;
     }
     int last = first.width() - 1;
-    BatchBuilder all = BatchBuilder.like(first);
-    for (Batch batch = first; batch != null; batch = numbered.next()) {
-      all.append(batch);
-    }
-    int[] order = RowSorter.sort(all.build(), List.of(new SortField(last, true, true)));
-    return BatchIterator.over(
-        all.build().columns(0, last).select(new Selection(order, order.length)));
+    BatchIterator sorted =
+        new ExternalSort(
+            Batches.concat(BatchIterator.over(first), numbered),
+            IntStream.rangeClosed(0, last).mapToObj(i -> first.column(i).type()).toList(),
+            List.of(new SortField(last, true, true)),
+            Long.MAX_VALUE);
+    return Batches.map(sorted, batch -> batch.columns(0, last));
   }
 }

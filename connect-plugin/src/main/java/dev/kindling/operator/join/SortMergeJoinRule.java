@@ -3,6 +3,8 @@ package dev.kindling.operator.join;
 import dev.kindling.exec.KindlingExec;
 import dev.kindling.exec.Transitions;
 import dev.kindling.operator.broadcast.JoinKeys;
+import dev.kindling.operator.sort.Operands;
+import dev.kindling.operator.sort.SortOperator;
 import dev.kindling.plan.Decision;
 import dev.kindling.plan.OperatorRule;
 import dev.kindling.plan.RuleContext;
@@ -44,7 +46,8 @@ public final class SortMergeJoinRule implements OperatorRule<SortMergeJoinExec> 
       return Decision.decline(obstacle);
     }
     OrderUse use = OrderUse.of(node, context.ancestors());
-    if (use == OrderUse.MERGE) {
+    if (use == OrderUse.MERGE
+        && Operands.whyUnordered(Scala.list(node.outputOrdering())).isPresent()) {
       use = OrderUse.READ;
     }
     // Where the order is read, the streamed side keeps its sort. Sorting the join's output instead
@@ -58,7 +61,14 @@ public final class SortMergeJoinRule implements OperatorRule<SortMergeJoinExec> 
     Side build = sorted != null ? sorted.other() : smaller(node);
     var join =
         new KindlingExec(new ShuffledJoinOperator(node, context, build, sorted != null), children);
-    return Decision.accept(join, GAIN);
+    if (use != OrderUse.MERGE) {
+      return Decision.accept(join, GAIN);
+    }
+    // The join above may yet stay in Spark. If it does not, it drops this sort.
+    join.copyTagsFrom(node);
+    SortExec sort = new SortExec(node.outputOrdering(), false, join, 0);
+    sort.setTagValue(FOR_MERGE, true);
+    return Decision.accept(new KindlingExec(new SortOperator(sort, context), List.of(join)), GAIN);
   }
 
   /** An input without the sort that is there only for the merge. */

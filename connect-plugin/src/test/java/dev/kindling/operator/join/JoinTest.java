@@ -142,7 +142,8 @@ class JoinTest {
   @Test
   void aConditionRaisesOnlyWhereSparksMust() {
     JoinQueries queries = queries();
-    String unmatched = "SELECT l.id FROM a l JOIN b r ON l.id = r.id AND r.id / (l.id - 2000) < 1";
+    String unmatched =
+        "SELECT l.id FROM a l JOIN b r ON l.id = r.id AND hash(l.t, r.t) / (l.id - 2000) <> 1";
     assertThat(names(queries.same(unmatched))).contains(BROADCAST);
     String matched = unmatched.replace("2000", "200");
     queries.same(matched);
