@@ -2,7 +2,9 @@ package dev.kindling.operator.join;
 
 import dev.kindling.support.Scala;
 import java.io.Serializable;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
@@ -23,7 +25,8 @@ public final class SortMarks extends SparkStrategy {
   /** Kept apart from the sort's node, which would keep its whole plan alive. */
   private record Mark(Seq<SortOrder> order, boolean global) implements Serializable {}
 
-  private static final TreeNodeTag<Mark> SORT_ABOVE = new TreeNodeTag<>("kindling.sortAbove");
+  /** Several, because the plans of a DataFrame that is sorted in two ways can share its nodes. */
+  private static final TreeNodeTag<Set<Mark>> SORTS_ABOVE = new TreeNodeTag<>("kindling.sortAbove");
 
   @Override
   public Seq<SparkPlan> apply(LogicalPlan plan) {
@@ -39,15 +42,28 @@ public final class SortMarks extends SparkStrategy {
     if (logical == null) {
       return true;
     }
-    return Scala.orNull(logical.getTagValue(SORT_ABOVE)) instanceof Mark sort
-        && SortOrder.orderingSatisfies(plan.outputOrdering(), sort.order())
+    return marks(logical).stream().anyMatch(sort -> isSatisfied(sort, plan));
+  }
+
+  private static boolean isSatisfied(Mark sort, SparkPlan plan) {
+    return SortOrder.orderingSatisfies(plan.outputOrdering(), sort.order())
         && (!sort.global()
             || plan.outputPartitioning().satisfies(new OrderedDistribution(sort.order())));
   }
 
+  private static synchronized Set<Mark> marks(LogicalPlan join) {
+    return join.getTagValue(SORTS_ABOVE).getOrElse(Set::of);
+  }
+
+  private static synchronized void add(LogicalPlan join, Mark sort) {
+    Set<Mark> marks = new HashSet<>(marks(join));
+    marks.add(sort);
+    join.setTagValue(SORTS_ABOVE, marks);
+  }
+
   private static void mark(LogicalPlan plan, Mark sort) {
     if (plan instanceof Join) {
-      plan.setTagValue(SORT_ABOVE, sort);
+      add(plan, sort);
     }
     // A hash aggregate has no order, and one that sorts asks for its child's order itself.
     if (!(plan instanceof Sort || plan instanceof Aggregate)) {
