@@ -4,6 +4,7 @@ import dev.kindling.exec.KindlingExec;
 import dev.kindling.exec.KindlingPlan;
 import org.apache.spark.sql.execution.BaseSubqueryExec;
 import org.apache.spark.sql.execution.CollectLimitExec;
+import org.apache.spark.sql.execution.CollectTailExec;
 import org.apache.spark.sql.execution.ColumnarToRowTransition;
 import org.apache.spark.sql.execution.CommandResultExec;
 import org.apache.spark.sql.execution.EmptyRelationExec;
@@ -42,7 +43,8 @@ final class Operators {
       case ExecutedCommandExec _, DataWritingCommandExec _, V2CommandExec _, WriteFilesExecBase _ ->
           true;
       case CommandResultExec _, EmptyRelationExec _ -> true;
-      case CollectLimitExec limit -> limit.child() instanceof DriverSide;
+      // Spark plans these only at the root, as the way in which the driver collects the result.
+      case CollectLimitExec _, CollectTailExec _ -> true;
       default -> node.children().isEmpty() && node.supportsColumnar();
     };
   }

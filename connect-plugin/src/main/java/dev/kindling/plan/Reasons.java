@@ -8,12 +8,9 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
-import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
-import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.CollectMetricsExec;
-import org.apache.spark.sql.execution.CollectTailExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
@@ -25,6 +22,7 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.RangeExec;
 import org.apache.spark.sql.execution.RowDataSourceScanExec;
 import org.apache.spark.sql.execution.SampleExec;
+import org.apache.spark.sql.execution.ScalarSubquery;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
@@ -56,8 +54,7 @@ final class Reasons {
       case EvalPythonExec _ -> "a Python UDF runs in a Python process";
       case SampleExec _ -> "a sample draws Spark's random numbers a row at a time";
       case CollectMetricsExec _ -> "observe() sees the rows one at a time";
-      case CollectLimitExec _, CollectTailExec _ ->
-          "the driver takes the last rows of a LIMIT itself";
+
       case ObjectConsumerExec _, ObjectProducerExec _ ->
           "it runs a Scala or Java function on objects";
       default ->

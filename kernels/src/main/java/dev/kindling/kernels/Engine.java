@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.kindling.kernels.emit.Emitter;
 import dev.kindling.kernels.shape.BoundShape;
 import dev.kindling.kernels.shape.Shape;
+import dev.kindling.kernels.vector.Batch;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -107,6 +109,14 @@ public final class Engine implements AutoCloseable {
     if (usesPrimitives) {
       primitives.all().forEach(warmer::request);
     }
+  }
+
+  /**
+   * Begins to warm the operators' loops, after the primitives. See {@link Rehearsal} for the
+   * further parts.
+   */
+  public void rehearse(List<Consumer<Batch>> more) {
+    warmer.request(new Rehearsal(more));
   }
 
   /** The cache's entry for a shape. A miss emits nothing yet. */

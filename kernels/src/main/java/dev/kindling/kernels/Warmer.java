@@ -224,6 +224,9 @@ final class Warmer implements AutoCloseable {
         started = System.nanoTime();
         cold = new ArrayList<>(work.loops());
       }
+      if (work instanceof Rehearsal rehearsal) {
+        return rehearsal.play() ? WarmUp.State.WARM : WarmUp.State.COLD;
+      }
       long start = System.nanoTime();
       while (!cold.isEmpty() && isCompiled(cold.getFirst())) {
         cold.removeFirst();
