@@ -7,23 +7,22 @@ import java.util.List;
  *
  * @param reasons why the others stayed in Spark, joined
  */
-public record Operators(long execution, long all, long kindlings, String reasons) {
+public record Operators(long all, long kindlings, String reasons) {
   static final Query RECENT =
       Query.collect(
-          "SELECT execution_id, operators, operators_kindling, array_join(reasons, '; ')"
+          "SELECT operators, operators_kindling, array_join(reasons, '; ')"
               + " FROM kindling_queries()");
 
   static Operators of(List<Answer.Cell> row) {
     return new Operators(
         number(row.get(0)),
         number(row.get(1)),
-        number(row.get(2)),
-        row.get(3) instanceof Answer.Text(String reasons) ? reasons : "");
+        row.get(2) instanceof Answer.Text(String reasons) ? reasons : "");
   }
 
   /** The totals of two queries. */
   public Operators plus(Operators other) {
-    return new Operators(other.execution, all + other.all, kindlings + other.kindlings, "");
+    return new Operators(all + other.all, kindlings + other.kindlings, "");
   }
 
   public double percentInSpark() {

@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
@@ -108,9 +107,9 @@ public final class SparkEngine implements Engine {
     return kindling ? Stats.of(run(Query.collect("SELECT * FROM kindling_stats()"))) : Stats.NONE;
   }
 
-  /** The session's recent queries, on a server with Kindling. */
-  public List<Operators> recentQueries() {
-    return run(Operators.RECENT).rows().stream().map(Operators::of).toList();
+  /** The session's newest query, on a server with Kindling. Reading its counters is not one. */
+  public Operators lastQuery() {
+    return Operators.of(run(Operators.RECENT).rows().getFirst());
   }
 
   /** Whether that is why a query failed. A server that dies of it tells the client nothing. */

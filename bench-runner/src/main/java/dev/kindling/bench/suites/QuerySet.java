@@ -7,12 +7,10 @@ import static dev.kindling.bench.engines.Fleet.STOCK;
 import static dev.kindling.bench.results.Unit.MILLIS;
 import static dev.kindling.bench.results.Unit.PERCENT;
 import static dev.kindling.bench.suites.Compare.NO_SLOWER;
-import static java.util.Comparator.comparingLong;
 
 import dev.kindling.bench.engines.Engine;
 import dev.kindling.bench.engines.Operators;
 import dev.kindling.bench.engines.Query;
-import dev.kindling.bench.engines.SparkEngine;
 import dev.kindling.bench.race.Entrant;
 import dev.kindling.bench.race.Laps;
 import dev.kindling.bench.race.Pace;
@@ -115,8 +113,6 @@ final class QuerySet {
 
   private List<Measurement> race(Case of, List<Engine> engines, Query query, Pace pace)
       throws Exception {
-    SparkEngine kindling = bench.fleet().kindling();
-    long earlier = recent(of, kindling).mapToLong(Operators::execution).max().orElse(-1);
     List<Laps> laps =
         Race.runSurvivors(
             engines.stream().map(engine -> Entrant.of(engine, query).with(settings)).toList(),
@@ -131,11 +127,7 @@ final class QuerySet {
     List<Measurement> all = new ArrayList<>(Compare.toStock(taken, NO_SLOWER));
     all.addAll(pair(againstComet(of), taken, COMET, KINDLING, NO_SLOWER));
     if (times.containsKey(KINDLING)) {
-      // The race also asked for the counters, in queries of hardly any operators.
-      Optional<Operators> counted =
-          recent(of, kindling)
-              .filter(it -> it.execution() > earlier)
-              .max(comparingLong(Operators::all).thenComparingLong(Operators::execution));
+      Optional<Operators> counted = countOperators(of);
       counted.ifPresent(operators::add);
       counted.ifPresent(it -> all.add(inSpark(of, it)));
       counted.map(Operators::reasons).filter(it -> !it.isEmpty()).ifPresent(this::explain);
@@ -147,12 +139,12 @@ final class QuerySet {
     bench.say("  left to Spark: " + reasons);
   }
 
-  private Stream<Operators> recent(Case of, SparkEngine kindling) {
+  private Optional<Operators> countOperators(Case of) throws Exception {
     try {
-      return kindling.recentQueries().stream();
+      return Optional.of(bench.fleet().kindling().lastQuery());
     } catch (RuntimeException e) {
       bench.fail("the operators of " + of.label(), e);
-      return Stream.of();
+      return Optional.empty();
     }
   }
 
