@@ -193,7 +193,10 @@ public final class KindlingBroadcastExchange extends BroadcastExchangeExec imple
   private Broadcast<Object> forSpark(BroadcastRows rows) {
     BatchIterator keyed = rows.batches();
     BatchIterator own =
-        () -> keyed.next() instanceof Batch b ? b.columns(0, columns().width()) : null;
+        () -> {
+          Batch batch = keyed.next();
+          return batch == null ? null : batch.columns(0, columns().width());
+        };
     Iterator<InternalRow> copies =
         RowWriter.rows(own, KindlingExec.types(child())).map(InternalRow::copy);
     Object relation = mode().transform(copies, Option.apply(rows.rows()));

@@ -134,8 +134,9 @@ final class BroadcastJoinOperator implements Operator {
         // NOT IN a list that has a null is true of no row.
         return Batches.discard(input);
       }
-      if (rows.rows() == 0 && spec.withEmpty(build, input) instanceof BatchIterator output) {
-        return output;
+      BatchIterator trivial = rows.rows() == 0 ? spec.withEmpty(build, input) : null;
+      if (trivial != null) {
+        return trivial;
       }
       BatchIterator keyed = streamed.withKeys(input);
       if (nullAware) {

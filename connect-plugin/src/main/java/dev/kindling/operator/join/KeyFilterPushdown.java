@@ -7,9 +7,9 @@ import dev.kindling.support.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.optimizer.BuildSide;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
@@ -47,9 +47,9 @@ final class KeyFilterPushdown {
         break;
       }
       Side from = Ancestors.sideOf(child, parent);
-      if (parent instanceof BroadcastHashJoinExec above
-          && of(above, input, side(above, above.buildSide())) instanceof Candidate candidate) {
-        candidates.add(candidate);
+      if (parent instanceof BroadcastHashJoinExec above) {
+        SparkPlan broadcast = Side.of(above.buildSide()).pick(above.left(), above.right());
+        Stream.ofNullable(of(above, input, broadcast)).forEach(candidates::add);
       }
       reaches =
           switch (parent) {
@@ -62,18 +62,14 @@ final class KeyFilterPushdown {
     return candidates;
   }
 
-  private static SparkPlan side(BroadcastHashJoinExec join, BuildSide side) {
-    return Side.of(side).pick(join.left(), join.right());
-  }
-
   /** The filter that a join is on these columns, or null if it keeps rows that have no match. */
   static @Nullable Candidate of(
       BroadcastHashJoinExec join, List<Attribute> input, SparkPlan broadcast) {
     Side streamed = Side.of(join.buildSide()).other();
+    KindlingBroadcastExchange exchange = KindlingBroadcastExchange.behind(broadcast);
     if (JoinKind.of(join.joinType()).keepsUnmatched(streamed)
         || !(broadcast instanceof BroadcastQueryStageExec stage && stage.isMaterialized())
-        || !(KindlingBroadcastExchange.behind(stage)
-            instanceof KindlingBroadcastExchange exchange)) {
+        || exchange == null) {
       return null;
     }
     List<Integer> keys =

@@ -127,8 +127,9 @@ final class ShuffledJoinOperator implements Operator {
       StoredRows built =
           join.store(build, build.pick(leftInput, rightInput).withKeys(build.pick(left, right)));
       BatchIterator streamed = build.pick(right, left);
-      if (built.rows() == 0 && spec.withEmpty(build, streamed) instanceof BatchIterator output) {
-        return output;
+      BatchIterator trivial = built.rows() == 0 ? spec.withEmpty(build, streamed) : null;
+      if (trivial != null) {
+        return trivial;
       }
       return join.join(build, built, build.pick(rightInput, leftInput).withKeys(streamed), inOrder);
     }

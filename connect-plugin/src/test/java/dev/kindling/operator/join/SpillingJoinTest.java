@@ -30,8 +30,10 @@ class SpillingJoinTest {
   @ParameterizedTest
   @ValueSource(strings = {"INNER", "LEFT", "FULL", "SEMI", "ANTI"})
   void partitionsAreJoinedOnTheirSmallerSides(String kind) {
-    String sql = "SELECT * FROM hot l %s JOIN cool r ON l.k = r.k AND l.id %% 3 <> r.id %% 3";
-    assertSameWithoutMemory(sql.formatted(kind), false);
+    String sql =
+        "SELECT * FROM hot l %s JOIN cool r ON l.k = r.k AND l.id %% 3 <> r.id %% 3"
+            .formatted(kind);
+    assertSameWithoutMemory(sql, false);
   }
 
   @Test
@@ -53,8 +55,9 @@ class SpillingJoinTest {
         """
         SELECT hash(*) FROM wide l %s JOIN wide r
         ON l.k = r.k AND l.id = r.id * 2 - 300 + l.id %% 3 AND (l.id > 5 OR l.t <> r.t)
-        """;
-    assertSameWithoutMemory(sql.formatted(kind), false);
+        """
+            .formatted(kind);
+    assertSameWithoutMemory(sql, false);
   }
 
   private void assertSameWithoutMemory(String sql, boolean inOrder) {
