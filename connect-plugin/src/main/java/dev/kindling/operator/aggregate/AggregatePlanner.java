@@ -4,6 +4,8 @@ import dev.kindling.bridge.ValueTypes;
 import dev.kindling.exec.KindlingExec;
 import dev.kindling.expression.BatchProcessor;
 import dev.kindling.kernels.vector.ValueType;
+import dev.kindling.operator.sort.Operands;
+import dev.kindling.operator.sort.SortOperator;
 import dev.kindling.plan.Decision;
 import dev.kindling.plan.FusedInput;
 import dev.kindling.plan.RuleContext;
@@ -92,9 +94,7 @@ final class AggregatePlanner {
         return Optional.of("over a single partition, Spark lets this sum outgrow 38 digits");
       }
     }
-    return orderToRestore().isEmpty()
-        ? Optional.empty()
-        : Optional.of("its groups must come in order");
+    return Operands.whyUnordered(orderToRestore());
   }
 
   /**
@@ -132,6 +132,14 @@ final class AggregatePlanner {
         new KindlingExec(
             new AggregateOperator(unordered(), input, aggregation, finishing(translated)),
             List.of(source));
+    List<SortOrder> order = orderToRestore();
+    if (!order.isEmpty()) {
+      result.copyTagsFrom(plan);
+      result =
+          new KindlingExec(
+              new SortOperator(new SortExec(Scala.seq(order), false, plan, 0), context),
+              List.of(result));
+    }
     return Decision.accept(result, gain());
   }
 
@@ -207,7 +215,7 @@ final class AggregatePlanner {
     return node instanceof SortAggregateExec
         && node.child() instanceof SortExec sort
         && source instanceof KindlingExec own
-        && own.nodeName().equals("KindlingSort")
+        && own.operator() instanceof SortOperator
         && sort.sortOrder()
             .corresponds(plan.requiredChildOrdering().head(), SortOrder::semanticEquals);
   }

@@ -27,6 +27,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AggregatesTest {
   private static final String FUSED = "spark.kindling.tier=fused";
 
+  /**
+   * Spark's radix sort moves a row for each null key, which changes what comes first in a group.
+   */
+  private static final String STABLE_SORT = "spark.sql.sort.enableRadixSort=false";
+
   private static final String TABLE =
       """
       (SELECT id, nullif(id % 7, 3) AS k, CAST(nullif(id * 31 % 101, 5) - 50 AS int) AS i, id * 7919 % 1009 - 500 AS l,
@@ -55,7 +60,7 @@ class AggregatesTest {
   @ValueSource(strings = {"", "GROUP BY k", "WHERE l > 400 GROUP BY s, i", "WHERE l > 9999"})
   void functionsGiveSparksValues(String clauses) {
     for (String functions : FAMILIES) {
-      assertRunsAsSpark("SELECT %s FROM %s %s".formatted(functions, TABLE, clauses));
+      assertRunsAsSpark("SELECT %s FROM %s %s".formatted(functions, TABLE, clauses), STABLE_SORT);
     }
   }
 
@@ -67,7 +72,7 @@ class AggregatesTest {
       assertThat(buffers(LocalSpark.session(FUSED, "spark.sql.adaptive.enabled=false"), sql))
           .as(functions)
           .containsExactlyInAnyOrderElementsOf(
-              buffers(LocalSpark.stock("spark.sql.adaptive.enabled=false"), sql));
+              buffers(LocalSpark.stock(STABLE_SORT, "spark.sql.adaptive.enabled=false"), sql));
     }
   }
 
@@ -140,6 +145,7 @@ class AggregatesTest {
     assertRunsAsSpark(
         "SELECT k, avg(m), last(i), stddev(d) FROM (SELECT * FROM %s CLUSTER BY k) GROUP BY k"
             .formatted(TABLE),
+        STABLE_SORT,
         "spark.sql.execution.replaceHashWithSortAgg=true");
   }
 
