@@ -67,7 +67,6 @@ SELECT count(*), count(i), sum(l), try_sum(l), avg(i), sum(z), sum(ym), avg(ym),
 
 -- name: sum_wraps
 -- set: spark.sql.ansi.enabled=false
--- kernels: all
 SELECT sum(l), sum(m) FROM edge;
 
 -- name: interval_sum_overflows_without_ansi
