@@ -12,7 +12,7 @@ record CountCall(RowFilter filter, Frame frame) implements WindowCall {
     RowRanges frames = rows.frames(frame);
     long[] values = new long[rows.size()];
     for (int row = 0; row < values.length; row++) {
-      values[row] = counts[frames.ends()[row]] - counts[frames.starts()[row]];
+      values[row] = (long) counts[frames.ends()[row]] - counts[frames.starts()[row]];
     }
     return new FlatVector(ValueType.LONG, values.length, values, null);
   }

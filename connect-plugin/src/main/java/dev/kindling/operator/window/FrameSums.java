@@ -50,7 +50,7 @@ final class FrameSums {
     long[] low = new long[rows + 1];
     long[] high = new long[rows + 1];
     for (int row = 0; row < rows; row++) {
-      long mask = counts[row] - counts[row + 1];
+      long mask = (long) counts[row] - counts[row + 1];
       low[row + 1] = low[row] + (column.values()[row] & mask);
       long carry = Long.compareUnsigned(low[row + 1], low[row]) < 0 ? 1 : 0;
       high[row + 1] = high[row] + (column.high(row) & mask) + carry;

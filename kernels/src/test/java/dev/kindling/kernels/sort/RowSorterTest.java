@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RowSorterTest {
+  private static final List<ValueType> TYPES = List.of(ValueType.values());
   private static final double[] DOUBLES = {
     0.0,
     -0.0,
@@ -48,7 +49,7 @@ class RowSorterTest {
       List<Vector> columns = new ArrayList<>();
       Comparator<Integer> order = (_, _) -> 0;
       for (int i = 0, width = 1 + random.nextInt(4); i < width; i++) {
-        types.add(ValueType.values()[random.nextInt(ValueType.values().length)]);
+        types.add(TYPES.get(random.nextInt(TYPES.size())));
         SortField field = new SortField(i, random.nextBoolean(), random.nextBoolean());
         Vector column = column(types.get(i), rows, random);
         fields.add(field);
@@ -145,7 +146,7 @@ class RowSorterTest {
         case BOOLEAN -> entries.appendLong(number & 1);
         case BYTE -> entries.appendLong((byte) number);
         case SHORT -> entries.appendLong((short) number);
-        case INT -> entries.appendLong((int) number);
+        case INT -> entries.appendLong(number << 32 >> 32);
         case LONG -> entries.appendLong(number);
         case FLOAT -> entries.appendLong(Float.floatToRawIntBits((float) real));
         case DOUBLE -> entries.appendLong(Double.doubleToRawLongBits(real));
@@ -167,7 +168,9 @@ class RowSorterTest {
 
   private static int compare(Vector column, SortField field, int a, int b) {
     if (column.isNull(a) || column.isNull(b)) {
-      return Boolean.compare(column.isNull(a), column.isNull(b)) * (field.nullsFirst() ? -1 : 1);
+      return field.nullsFirst()
+          ? Boolean.compare(column.isNull(b), column.isNull(a))
+          : Boolean.compare(column.isNull(a), column.isNull(b));
     }
     int order =
         switch (column.type()) {
