@@ -8,6 +8,7 @@ import dev.kindling.testing.LocalSpark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -179,6 +180,22 @@ class ShuffleExchangeTest {
     assertThat(
             List.of(own.equals(twin), twin.equals(own), own.sameResult(twin), twin.sameResult(own)))
         .containsOnly(false);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"id, k", "id, c, s, d", "l, x, p, ts, b, w"})
+  void adaptiveExecutionSeesAboutSparksPartitionSizes(String columns) {
+    String sql = "SELECT /*+ REPARTITION(3) */ " + columns + " FROM edge";
+    double sparks = reportedBytes(Shuffled.of(Edge.stock(), sql));
+    Shuffled own = Shuffled.of(Edge.session(Edge.Source.PARQUET, WHEREVER_POSSIBLE), sql);
+    assertThat(own.all(KindlingShuffleExchange.class)).hasSize(1);
+    assertThat(reportedBytes(own) / sparks).isBetween(2 / 3.0, 1.5);
+  }
+
+  private static double reportedBytes(Shuffled result) {
+    var tracker = (MapOutputTrackerMaster) SparkEnv.get().mapOutputTracker();
+    var dependency = result.all(ShuffleExchangeExec.class).getFirst().shuffleDependency();
+    return (double) Arrays.stream(tracker.getStatistics(dependency).bytesByPartitionId()).sum();
   }
 
   @Test

@@ -38,10 +38,14 @@ import scala.reflect.ClassTag;
 /** The oracle is Spark's own serializer, and Spark's own exchange. */
 class ShuffleTest {
   private static final ClassTag<Object> ANY = Scala.tag(Object.class);
-  private static final String SELF_JOIN =
+
+  /** A key with a subquery keeps the shuffle on rows. */
+  private static final String READ_TWICE =
       """
-      WITH t AS (SELECT id % 3000 AS k, repeat('x', id % 50) AS s FROM range(0, 6000, 1, 2))
-      SELECT /*+ MERGE(a) */ a.k, a.s, b.s FROM t a JOIN t b ON a.k = b.k\
+      WITH t AS (
+        SELECT id % 3000 AS k, repeat('x', id % 50) AS s FROM range(0, 6000, 1, 2)
+        DISTRIBUTE BY k + (SELECT max(id) FROM range(0, 2, 1, 1)))
+      SELECT * FROM t UNION ALL SELECT * FROM t\
       """;
 
   private final SQLMetric dataSize = new SQLMetric("size", 0);
@@ -86,10 +90,10 @@ class ShuffleTest {
     String[] settings = {
       "spark.sql.adaptive.enabled=" + adaptive, "spark.sql.shuffle.partitions=" + partitions
     };
-    Dataset<Row> stock = LocalSpark.stock(settings).sql(SELF_JOIN);
+    Dataset<Row> stock = LocalSpark.stock(settings).sql(READ_TWICE);
     Outcome expected = Outcome.of(() -> stock);
-    Dataset<Row> query = LocalSpark.session(settings).sql(SELF_JOIN);
-    Outcome.of(() -> query).assertSameAs(expected, SELF_JOIN);
+    Dataset<Row> query = LocalSpark.session(settings).sql(READ_TWICE);
+    Outcome.of(() -> query).assertSameAs(expected, READ_TWICE);
 
     assertThat(onlyShuffle(query).toJSON()).contains("\"shuffleOrigin\"");
     assertThat(nodes(query)).filteredOn(ReusedExchangeExec.class::isInstance).hasSize(1);
