@@ -121,7 +121,7 @@ public final class BatchDecoder {
         into[at + i] = (long) WORDS.get(bytes, from + i * Long.BYTES);
       }
     } else {
-      long mask = (1L << width * Byte.SIZE) - 1;
+      long mask = (1L << (width * Byte.SIZE)) - 1;
       // A whole word cannot be read at the very end of the array.
       int whole = position <= bytes.length - Long.BYTES ? n : Math.max(0, n - 4);
       for (int i = 0; i < whole; i++, from += width) {
@@ -136,7 +136,7 @@ public final class BatchDecoder {
   private long partialWord(int from, int length) {
     long word = 0;
     for (int i = 0; i < length; i++) {
-      word |= (source[from + i] & 0xFFL) << i * Byte.SIZE;
+      word |= (source[from + i] & 0xFFL) << (i * Byte.SIZE);
     }
     return word;
   }

@@ -188,7 +188,7 @@ public final class BatchEncoder {
       writeVarint(used);
       writeStrings(entries, usedEntries, 0, used, 0);
       for (int i = 0; i < count; i++) {
-        numbers[i] = places[positions[i]] - 1;
+        numbers[i] = places[positions[i]] - 1L;
       }
       pack(count, 0, used - 1);
     }
