@@ -41,12 +41,19 @@ final class LaneConversions {
     }
   }
 
-  /** As {@link #fill}, from {@code values[ids[from]]} on, in one pass for the integer lanes. */
+  /** As {@link #fill}, from {@code values[ids[from]]} on, in one pass for the common types. */
   static void fill(ValueType type, long[] values, int[] ids, int from, int rows, Column into) {
     if (into.lane() == Lane.INT) {
       int[] ints = into.ints();
       for (int row = 0; row < rows; row++) {
         ints[row] = (int) values[ids[from + row]];
+      }
+      return;
+    }
+    if (type == ValueType.DOUBLE) {
+      double[] doubles = into.doubles();
+      for (int row = 0; row < rows; row++) {
+        doubles[row] = Double.longBitsToDouble(values[ids[from + row]]);
       }
       return;
     }
