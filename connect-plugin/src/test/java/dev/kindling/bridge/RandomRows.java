@@ -145,7 +145,11 @@ record RandomRows(List<DataType> types, List<InternalRow> generic, List<UnsafeRo
   }
 
   private static Object orNull(DataType type, Random random, double nulls) {
-    return random.nextDouble() < nulls ? null : value(type, random, nulls);
+    // Spark's vectors lose their place among a struct's intervals after a null struct.
+    boolean nullable =
+        !(type instanceof StructType
+            && type.existsRecursively(it -> it instanceof CalendarIntervalType));
+    return nullable && random.nextDouble() < nulls ? null : value(type, random, nulls);
   }
 
   private static Object value(DataType type, Random random, double nulls) {

@@ -39,6 +39,9 @@ class RoundTripTest {
   /** {@code -Dkindling.schemas=N} tries more. */
   private static final int SCHEMAS = Integer.getInteger("kindling.schemas", 14);
 
+  /** Spark's converter asserts that an array's elements have room, before it makes that room. */
+  private static final int CAPACITY = 10_000;
+
   /** Spark's converter lacks three types that its vectors hold. It writes these for them. */
   private static final PartialFunction<DataType, DataType> STAND_INS =
       Function$.MODULE$.unlift(
@@ -67,9 +70,9 @@ class RoundTripTest {
     assertSparkReadsAdapters(table);
     assertSingleValuesComeBack(table);
     assertSparksVectorsAreRead(
-        table, OnHeapColumnVector.allocateColumns(1, RandomRows.struct(types)));
+        table, OnHeapColumnVector.allocateColumns(CAPACITY, RandomRows.struct(types)));
     assertSparksVectorsAreRead(
-        table, OffHeapColumnVector.allocateColumns(1, RandomRows.struct(types)));
+        table, OffHeapColumnVector.allocateColumns(CAPACITY, RandomRows.struct(types)));
   }
 
   private static void assertSparkReadsAdapters(RandomRows table) {
