@@ -112,7 +112,7 @@ public final class Catalyst {
             evaluator,
             owns(target.value().getClass()) ? snakeCase(evaluator) : "a Scala or Java function");
       }
-      default -> expression.prettyName();
+      default -> expression.prettyName().toLowerCase(Locale.ROOT);
     };
   }
 

@@ -26,7 +26,11 @@ public record Text(int column, List<Edit> edits) implements Leaf {
   public record Recase(boolean upper, boolean byIcu) implements Edit {
     @Override
     public UTF8String apply(UTF8String value) {
-      int binary = CollationFactory.UTF8_BINARY_COLLATION_ID;
+      // ICU takes seconds to load, and agrees with this.
+if (value.isFullAscii()) {
+return upper ? value.toUpperCaseAscii() : value.toLowerCaseAscii();
+}
+int binary = CollationFactory.UTF8_BINARY_COLLATION_ID;
       return upper
           ? CollationSupport.Upper.exec(value, binary, byIcu)
           : CollationSupport.Lower.exec(value, binary, byIcu);

@@ -97,10 +97,10 @@ public final class Translator {
     return term;
   }
 
-  /** A term that is null where the expression is. A column of any type has one. */
+  /** A term that is null where the expression is. A column of any type has one, which spares reading its values. */
   Term nullsOf(Expression expression) {
     return switch (expression) {
-      case Attribute column when !Lanes.alwaysFits(column.dataType()) ->
+      case Attribute column ->
           new Term.Column(Lane.BOOL, position(column));
       case Literal literal when Lanes.isText(literal.dataType()) ->
           literal(literal.value() == null ? null : true, DataTypes.BooleanType);
