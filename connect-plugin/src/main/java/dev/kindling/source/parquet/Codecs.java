@@ -79,7 +79,7 @@ final class Codecs implements CompressionCodecFactory {
         return Codecs.this.decompress(page, new byte[room(page)]);
       }
 
-      /** Only for a direct allocator, which Kindling does not set. */
+      // Only for a direct allocator, which Kindling does not set.
       @Override
       public void decompress(ByteBuffer input, int compressedSize, ByteBuffer output, int size) {
         throw new UnsupportedOperationException("pages are decompressed on the heap");
