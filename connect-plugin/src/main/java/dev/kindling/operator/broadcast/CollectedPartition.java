@@ -8,6 +8,7 @@ import dev.kindling.kernels.vector.BatchCodec;
 import dev.kindling.kernels.vector.BatchEncoder;
 import dev.kindling.kernels.vector.BatchIterator;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,15 +24,35 @@ import scala.collection.Iterator;
  * @param stringBytes the length of all byte strings
  * @param hasNullKey whether a row's first key is null
  */
-record CollectedPartition(List<byte[]> batches, long rows, long stringBytes, boolean hasNullKey)
-    implements Serializable {
+record CollectedPartition(List<byte[]> batches, long rows, long stringBytes, boolean hasNullKey) {
+
+  /** As a task's result, which Kryo needs no registration for: the batches, and then the totals. */
+  byte[][] toBytes() {
+    byte[][] parts = batches.toArray(new byte[batches.size() + 1][]);
+    parts[batches.size()] =
+        ByteBuffer.allocate(2 * Long.BYTES + 1)
+            .putLong(rows)
+            .putLong(stringBytes)
+            .put((byte) (hasNullKey ? 1 : 0))
+            .array();
+    return parts;
+  }
+
+  static CollectedPartition fromBytes(byte[][] parts) {
+    ByteBuffer totals = ByteBuffer.wrap(parts[parts.length - 1]);
+    return new CollectedPartition(
+        Arrays.asList(parts).subList(0, parts.length - 1),
+        totals.getLong(),
+        totals.getLong(),
+        totals.get() != 0);
+  }
 
   /** A class, since for a lambda Spark's closure cleaner parses a class file in every job. */
   record Collector(KeyedColumns columns, @Nullable BoundProcessor keys)
-      implements Function2<TaskContext, Iterator<Batch>, CollectedPartition>, Serializable {
+      implements Function2<TaskContext, Iterator<Batch>, byte[][]>, Serializable {
 
     @Override
-    public CollectedPartition apply(TaskContext task, Iterator<Batch> partition) {
+    public byte[][] apply(TaskContext task, Iterator<Batch> partition) {
       BatchIterator input = Tasks.batches(partition);
       input = (keys == null ? input : keys.project(input)).bounded();
       BatchEncoder encoder = new BatchEncoder();
@@ -48,7 +69,7 @@ record CollectedPartition(List<byte[]> batches, long rows, long stringBytes, boo
         stringBytes += batch.stringBytes(0, batch.size());
         hasNullKey |= hasNullKey(columns.keys(batch));
       }
-      return new CollectedPartition(batches, rows, stringBytes, hasNullKey);
+      return new CollectedPartition(batches, rows, stringBytes, hasNullKey).toBytes();
     }
 
     private static boolean hasNullKey(Batch keys) {

@@ -10,6 +10,7 @@ import dev.kindling.support.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -81,7 +82,7 @@ public final class KindlingBroadcastExchange extends BroadcastExchangeExec imple
   }
 
   /**
-   * Waits for the broadcast. Its value is a {@link BroadcastRows}, unless it is for a null-aware
+   * Waits for the broadcast. It holds {@link BroadcastRows#in rows}, unless it is for a null-aware
    * anti join and has a null key. Then it is Spark's marker of that, which adaptive execution looks
    * for in {@link #relationFuture}.
    */
@@ -123,7 +124,8 @@ public final class KindlingBroadcastExchange extends BroadcastExchangeExec imple
   public <T> Broadcast<T> doExecuteBroadcast() {
     Broadcast<Object> own = await();
     try {
-      return (Broadcast<T>) (own.value() instanceof BroadcastRows rows ? forSpark(rows) : own);
+      return (Broadcast<T>)
+          (BroadcastRows.in(own) instanceof BroadcastRows rows ? forSpark(rows) : own);
     } catch (OutOfMemoryError e) {
       throw unchecked(notEnoughMemory(e));
     }
@@ -171,7 +173,10 @@ public final class KindlingBroadcastExchange extends BroadcastExchangeExec imple
       }
       start = time("buildTime", start);
       Broadcast<Object> local = spark.isLocal() ? LocalBroadcast.of(rows) : null;
-      result = local != null ? local : spark.broadcastInternal(rows, true, Scala.tag(Object.class));
+      result =
+          local != null
+              ? local
+              : spark.broadcastInternal(rows.toBytes(), true, Scala.tag(Object.class));
     }
     time("broadcastTime", start);
     SQLMetrics.postDriverMetricUpdates(
@@ -185,9 +190,9 @@ public final class KindlingBroadcastExchange extends BroadcastExchangeExec imple
         new CollectedPartition.Collector(
             columns(), processor == null ? null : processor.bind(sparkContext()));
     Object partitions =
-        sparkContext()
-            .runJob(KindlingExec.batches(child()), collector, Scala.tag(CollectedPartition.class));
-    return new BroadcastRows(columns(), List.of((CollectedPartition[]) partitions));
+        sparkContext().runJob(KindlingExec.batches(child()), collector, Scala.tag(byte[][].class));
+    return new BroadcastRows(
+        columns(), Stream.of((byte[][][]) partitions).map(CollectedPartition::fromBytes).toList());
   }
 
   private Broadcast<Object> forSpark(BroadcastRows rows) {

@@ -130,7 +130,7 @@ final class BroadcastJoinOperator implements Operator {
     }
 
     private BatchIterator join(BatchIterator input) {
-      if (!(broadcast.value() instanceof BroadcastRows rows)) {
+      if (!(BroadcastRows.in(broadcast) instanceof BroadcastRows rows)) {
         // NOT IN a list that has a null is true of no row.
         return Batches.discard(input);
       }

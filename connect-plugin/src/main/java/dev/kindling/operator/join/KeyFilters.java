@@ -9,6 +9,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
@@ -93,7 +94,7 @@ final class KeyFilters {
     private double passed;
 
     Filter(Source source) {
-      finder = ((BroadcastRows) source.table().value()).table().finder();
+      finder = Objects.requireNonNull(BroadcastRows.in(source.table())).table().finder();
       keys = source.keys().stream().mapToInt(Integer::intValue).toArray();
     }
 
