@@ -3,7 +3,10 @@ package dev.kindling.memory;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchBuilder;
 import dev.kindling.kernels.vector.BatchIterator;
+import dev.kindling.kernels.vector.BytesVector;
+import dev.kindling.kernels.vector.DictionaryVector;
 import dev.kindling.kernels.vector.ValueType;
+import dev.kindling.kernels.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -44,7 +47,7 @@ public final class BatchBuffer {
       if (tail.size() + count > Batch.MAX_ROWS || tail.stringBytes() >= Batch.MAX_BYTES) {
         endPage();
       }
-      tail.append(batch.slice(from, count));
+      tail.append(withoutLargeDictionaries(batch.slice(from, count)));
       from += count;
     }
     rows += batch.size();
@@ -60,12 +63,27 @@ public final class BatchBuffer {
       file.delete();
     }
     pages.clear();
-    tail.clear();
+    // The task keeps this buffer until it ends, and may make one for each of many partitions.
+    tail = new BatchBuilder(types);
     rows = 0;
     spilledRows = 0;
     spilledPages = 0;
     pageBytes = 0;
     memory.release();
+  }
+
+  /** Ids would keep all of their entries alive, uncharged. Those may be a whole table of a join. */
+  private static Batch withoutLargeDictionaries(Batch batch) {
+    Vector[] columns = new Vector[batch.width()];
+    for (int i = 0; i < columns.length; i++) {
+      Vector column = batch.column(i).load();
+      boolean large =
+          column instanceof DictionaryVector ids
+              && ids.entries() instanceof BytesVector entries
+              && entries.data().length > Batch.MAX_BYTES;
+      columns[i] = large ? column.bytes() : column;
+    }
+    return new Batch(batch.size(), columns);
   }
 
   /** The tail is one batch, which every operator may hold without asking. */

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
+import dev.kindling.kernels.vector.BytesVector;
+import dev.kindling.kernels.vector.DictionaryVector;
 import dev.kindling.kernels.vector.FlatVector;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.testing.LocalSpark;
@@ -21,6 +23,21 @@ class BatchBufferTest {
     var spark = new JavaSparkContext(((SparkSession) LocalSpark.session()).sparkContext());
     List<Long> spilled = spark.parallelize(List.of(0), 1).map(_ -> fillAndRead()).collect();
     assertThat(spilled.getFirst()).isPositive();
+  }
+
+  @Test
+  void aFewRowsDoNotKeepALargeDictionaryAlive() {
+    var spark = new JavaSparkContext(((SparkSession) LocalSpark.session()).sparkContext());
+    List<Integer> held = spark.parallelize(List.of(0), 1).map(_ -> bytesHeldForOneRow()).collect();
+    assertThat(held.getFirst()).isBetween(3, 100);
+  }
+
+  private static int bytesHeldForOneRow() {
+    var entries =
+        new BytesVector(1, new byte[2 * Batch.MAX_BYTES], new int[] {5}, new int[] {3}, null);
+    BatchBuffer buffer = new BatchBuffer(List.of(ValueType.BYTES));
+    buffer.add(new Batch(1, DictionaryVector.constant(entries, 1)));
+    return buffer.read().next().column(0).bytes().data().length;
   }
 
   private static long fillAndRead() {
