@@ -8,6 +8,7 @@ import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.memory.SpillFile;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +63,10 @@ public final class HeldRows implements BatchIterator {
         file.delete();
       }
       return batch;
+    }
+    // The input, which would notice a cancellation, has ended. The driver has no task.
+    if (TaskContext.get() instanceof TaskContext task) {
+      task.killTaskIfInterrupted();
     }
     Batch batch = take();
     if (batch == null || copy == null) {

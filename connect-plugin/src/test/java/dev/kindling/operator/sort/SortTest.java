@@ -1,7 +1,13 @@
 package dev.kindling.operator.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kindling.kernels.sort.SortField;
+import dev.kindling.kernels.vector.Batch;
+import dev.kindling.kernels.vector.BatchIterator;
+import dev.kindling.kernels.vector.FlatVector;
+import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.testing.Comparison;
 import dev.kindling.testing.MemoryPressure;
 import java.util.ArrayList;
@@ -9,6 +15,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import org.apache.spark.TaskContext;
+import org.apache.spark.TaskContext$;
+import org.apache.spark.TaskKilledException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -43,6 +52,27 @@ class SortTest {
               + (i % 2 == 0 ? "ORDER" : "SORT")
               + " BY "
               + order);
+    }
+  }
+
+  @Test
+  void aCancelledTaskStopsReadingItsSortedRows() {
+    int rows = 3 * Batch.MAX_ROWS;
+    Batch zeros = new Batch(rows, new FlatVector(ValueType.LONG, rows, new long[rows], null));
+    var sort =
+        new ExternalSort(
+            BatchIterator.over(zeros),
+            List.of(ValueType.LONG),
+            List.of(new SortField(0, true, true)),
+            Long.MAX_VALUE);
+    TaskContext task = TaskContext$.MODULE$.empty();
+    TaskContext$.MODULE$.setTaskContext(task);
+    try {
+      assertThat(sort.next()).isNotNull();
+      task.markInterrupted("cancelled");
+      assertThatThrownBy(sort::next).isInstanceOf(TaskKilledException.class);
+    } finally {
+      TaskContext$.MODULE$.unset();
     }
   }
 
