@@ -132,3 +132,23 @@ SELECT max(cast(concat('x', id) AS int)), max(100 div id) FROM range(0, 10, 1, 1
 -- name: kernel_output_fails_first_in_the_row
 -- raises: DIVIDE_BY_ZERO
 SELECT 100 div id, cast(concat('x', id) AS int) FROM range(0, 10, 1, 1);
+
+-- name: unshared_results_wait_for_having
+SELECT k, 90 div sum(k), 90 div sum(k) + 1 FROM edge GROUP BY k HAVING sum(k) <> 0;
+
+-- name: unshared_results_keep_their_guards
+SELECT k, sum(k) <> 0 AND 90 div sum(k) > 1, sum(k) <> 0 AND 90 div sum(k) > 2 FROM edge GROUP BY k;
+
+-- name: unshared_results_without_a_kernel_keep_their_guards
+SELECT k, max(k) <> 0 AND hex(90 div max(k)) > '1', max(k) <> 0 AND hex(90 div max(k)) > '2' FROM edge GROUP BY k;
+
+-- name: unshared_distinct_arguments_keep_their_guards
+SELECT count(DISTINCT k <> 0 AND 90 div k > 1), count(DISTINCT k <> 0 AND 90 div k > 2) FROM edge;
+
+-- name: unshared_join_condition_keeps_its_guards
+SELECT count(*) FROM edge a JOIN edge b ON a.id = b.id
+  AND (a.k <> 0 AND b.k div a.k > 1 OR a.k > 0 AND b.k div a.k < 5);
+
+-- name: equal_subqueries_under_filter_clauses
+SELECT sum(k + (SELECT max(id) FROM range(9))) FILTER (WHERE k > 0),
+  max(k + (SELECT max(id) FROM range(9))) FILTER (WHERE k > 0) FROM edge;

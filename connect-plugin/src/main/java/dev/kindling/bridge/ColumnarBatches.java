@@ -3,6 +3,7 @@ package dev.kindling.bridge;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.DictionaryVector;
+import dev.kindling.kernels.vector.Rethrow;
 import dev.kindling.kernels.vector.Vector;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -49,7 +50,7 @@ public final class ColumnarBatches {
     private final BatchIterator input;
     private final List<ColumnType> types;
     private @Nullable Batch fetched;
-    private @Nullable RuntimeException error;
+    private @Nullable Exception error;
 
     Output(BatchIterator input, List<ColumnType> types) {
       this.input = input;
@@ -60,11 +61,11 @@ public final class ColumnarBatches {
     public boolean hasNext() {
       if (fetched == null) {
         if (error != null) {
-          throw error;
+          throw Rethrow.unchecked(error);
         }
         try {
           fetched = input.next();
-        } catch (RuntimeException e) {
+        } catch (Exception e) {
           error = e;
           fetched =
               new Batch(

@@ -13,6 +13,7 @@ import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.DictionaryVector;
 import dev.kindling.kernels.vector.LaneVector;
+import dev.kindling.kernels.vector.Rethrow;
 import dev.kindling.kernels.vector.Selection;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
@@ -53,7 +54,7 @@ final class BatchEvaluator {
   /** The batch's rows before this one are done. */
   private int position;
 
-  private @Nullable RuntimeException error;
+  private @Nullable Exception error;
 
   BatchEvaluator(ProcessorProgram program, @Nullable ProcessorMetrics metrics) {
     this.program = program;
@@ -72,7 +73,7 @@ final class BatchEvaluator {
   @Nullable Result next(BatchIterator input) {
     while (true) {
       if (error != null) {
-        throw error;
+        throw Rethrow.unchecked(error);
       }
       if (position == batch.size()) {
         Batch next = input.next();

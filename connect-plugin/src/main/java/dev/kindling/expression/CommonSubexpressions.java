@@ -9,6 +9,8 @@ import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
 import org.apache.spark.sql.catalyst.expressions.EquivalentExpressions;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.internal.SQLConf;
 
@@ -42,6 +44,19 @@ final class CommonSubexpressions {
       common.sort(Comparator.comparingInt(each -> firstUse.getOrDefault(each, 0)));
     }
     return common;
+  }
+
+  /**
+   * Executors generate code under the session's settings, which may not be these. So where nothing
+   * is to be shared, each root goes in a branch that is always taken: Spark looks into none.
+   */
+  static List<Expression> hiddenIfOff(List<Expression> roots, SQLConf conf) {
+    return conf.subexpressionEliminationEnabled()
+        ? roots
+        : roots.stream()
+            .<Expression>map(
+                root -> new If(Literal.TrueLiteral(), root, new Literal(null, root.dataType())))
+            .toList();
   }
 
   private static void number(Expression node, IdentityHashMap<Expression, Integer> numbers) {

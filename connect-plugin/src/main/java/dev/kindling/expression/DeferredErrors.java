@@ -34,7 +34,7 @@ final class DeferredErrors {
   private final UnsafeProjection toUnsafe;
 
   /** By output, and then by row. */
-  private final Map<Integer, @Nullable RuntimeException[]> errors = new HashMap<>();
+  private final Map<Integer, @Nullable Exception[]> errors = new HashMap<>();
 
   DeferredErrors(RowProgram program) {
     outputs = RowEvaluator.outputsAndHoisted(program);
@@ -64,8 +64,8 @@ final class DeferredErrors {
         (output, projection) -> {
           try {
             values[output] = projection.apply(input).get(0, outputs.get(output).dataType());
-          } catch (RuntimeException e) {
-            errors.computeIfAbsent(output, _ -> new RuntimeException[Batch.MAX_ROWS])[position] = e;
+          } catch (Exception e) {
+            errors.computeIfAbsent(output, _ -> new Exception[Batch.MAX_ROWS])[position] = e;
           }
         });
     return toUnsafe.apply(new GenericInternalRow(values));
@@ -74,7 +74,7 @@ final class DeferredErrors {
   Batch attachTo(Batch computed) {
     Vector[] columns = new Vector[computed.width()];
     for (int i = 0; i < columns.length; i++) {
-      @Nullable RuntimeException[] failed = errors.get(i);
+      @Nullable Exception[] failed = errors.get(i);
       columns[i] =
           failed == null ? computed.column(i) : new FailingVector(computed.column(i), failed);
     }

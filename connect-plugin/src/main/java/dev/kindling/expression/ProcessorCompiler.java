@@ -106,7 +106,12 @@ final class ProcessorCompiler {
       List<Expression> hoisted) {
     return conjuncts.isEmpty() && outputs.isEmpty()
         ? null
-        : RowProgram.of(spec.input(), conjuncts, outputs, deferred, hoisted);
+        : RowProgram.of(
+            spec.input(),
+            CommonSubexpressions.hiddenIfOff(conjuncts, conf),
+            CommonSubexpressions.hiddenIfOff(outputs, conf),
+            deferred,
+            hoisted);
   }
 
   /**

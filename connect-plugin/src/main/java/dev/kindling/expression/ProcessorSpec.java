@@ -22,9 +22,9 @@ public record ProcessorSpec(
     Set<Integer> deferred,
     List<Expression> alsoShared) {
 
-  /** The conjuncts and the outputs. */
+  /** All of them, since {@link #map} replaces the subqueries of all. */
   Stream<Expression> expressions() {
-    return Stream.concat(conjuncts.stream(), outputs.stream());
+    return Stream.of(conjuncts, outputs, alsoShared).flatMap(List::stream);
   }
 
   ProcessorSpec map(UnaryOperator<Expression> rewrite) {

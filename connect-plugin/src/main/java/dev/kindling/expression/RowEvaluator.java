@@ -43,7 +43,7 @@ final class RowEvaluator {
    * @param error that of the row after them, if it raised one
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Piece(Batch outputs, long[] selected, int end, @Nullable RuntimeException error) {}
+  record Piece(Batch outputs, long[] selected, int end, @Nullable Exception error) {}
 
   private final RowProgram program;
   private final Seq<Attribute> input;
@@ -95,7 +95,7 @@ final class RowEvaluator {
     }
     long[] selected = new long[Block.WORDS];
     int end = batch.size();
-    RuntimeException error = null;
+    Exception error = null;
     try {
       for (int i = 0; i < selection.count(); i++) {
         int row = selection.rows()[i];
@@ -111,7 +111,7 @@ final class RowEvaluator {
           selected[row >>> 6] |= 1L << row;
         }
       }
-    } catch (RuntimeException e) {
+    } catch (Exception e) {
       error = e;
     }
     Batch outputs =
@@ -124,7 +124,7 @@ final class RowEvaluator {
   private InternalRow project(UnsafeProjection all, InternalRow values) {
     try {
       return all.apply(values);
-    } catch (RuntimeException e) {
+    } catch (Exception e) {
       if (program.deferred().isEmpty()) {
         throw e;
       }

@@ -4,10 +4,13 @@ import dev.kindling.expression.Conjuncts;
 import dev.kindling.kernels.vector.FailingVector;
 import dev.kindling.support.Catalyst;
 import dev.kindling.support.Scala;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
@@ -39,9 +42,8 @@ final class DeferredEvaluation {
       case SortExec _, BaseAggregateExec _, SortMergeJoinExec _ -> ALL;
       case LocalLimitExec _ -> own;
       case GlobalLimitExec limit when limit.offset() == 0 -> own;
-      case UnionExec _ -> _ -> Scala.list(operator.output()).stream().allMatch(own);
-      case ProjectExec project ->
-          column -> project.usedInputs().contains(column) || isPassedOn(column, project, own);
+      case UnionExec _ -> operator.output().forall(own::test) ? ALL : _ -> false;
+      case ProjectExec project -> readBy(project, own);
       case CodegenSupport _ -> _ -> false;
       default -> ALL;
     };
@@ -85,18 +87,20 @@ final class DeferredEvaluation {
                     && putsOff(operator, alias, eager, conf));
   }
 
-  private static boolean isPassedOn(
-      Attribute column, ProjectExec project, Predicate<Attribute> own) {
+  /** It is worked out once: asked anew for each column, nested unions would multiply the work. */
+  private static Predicate<Attribute> readBy(ProjectExec project, Predicate<Attribute> own) {
+    Set<ExprId> eager = new HashSet<>();
+    project.usedInputs().foreach(column -> eager.add(column.exprId()));
     for (NamedExpression entry : Scala.list(project.projectList())) {
       // An alias, like any one-argument function, evaluates its argument whenever it is evaluated.
       Object value = entry;
       while (value instanceof UnaryExpression function && !(function instanceof TryEval)) {
         value = function.child();
       }
-      if (value instanceof Attribute passed && passed.exprId().equals(column.exprId())) {
-        return own.test(entry.toAttribute());
+      if (value instanceof Attribute passed && own.test(entry.toAttribute())) {
+        eager.add(passed.exprId());
       }
     }
-    return false;
+    return column -> eager.contains(column.exprId());
   }
 }

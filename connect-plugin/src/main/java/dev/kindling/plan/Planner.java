@@ -121,6 +121,9 @@ final class Planner {
       SparkPlan node, Position position, List<Planned> children, Candidate kept, RowLimits limits) {
     OperatorRule<?> rule = ruleFor(node);
     String obstacle = rule == null ? Reasons.noRuleFor(node) : Reasons.obstacleIn(node);
+    if (obstacle == null && !anyCost) {
+      obstacle = EarlyExit.obstacleAt(node, position);
+    }
     List<Candidate> inputs = new ArrayList<>();
     for (Planned child : children) {
       Candidate input = inColumns(child);

@@ -6,6 +6,7 @@ import dev.kindling.expression.BatchProcessor;
 import dev.kindling.expression.Conjuncts;
 import dev.kindling.expression.Fallback;
 import dev.kindling.expression.ProcessorSpec;
+import dev.kindling.support.Catalyst;
 import dev.kindling.support.Scala;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,10 +15,12 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.execution.CodegenSupport;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.RowToColumnarExec;
@@ -93,18 +96,15 @@ public final class RuleContext {
 
   /** Every output is evaluated for every row. */
   public BatchProcessor projection(List<Attribute> input, List<? extends Expression> outputs) {
-    return processor(
-        new ProcessorSpec(input, List.of(), List.copyOf(outputs), Set.of(), List.of()),
-        BatchProcessor.Required.NONE);
+    return unfused(new ProcessorSpec(input, List.of(), List.copyOf(outputs), Set.of(), List.of()));
   }
 
   /**
    * For the operator's own output columns. An error that Spark would put off waits in its vector.
    */
   public BatchProcessor results(List<Attribute> input, List<? extends NamedExpression> outputs) {
-    return processor(
-        new ProcessorSpec(input, List.of(), expressions(outputs), deferred(outputs), List.of()),
-        BatchProcessor.Required.NONE);
+    return unfused(
+        new ProcessorSpec(input, List.of(), expressions(outputs), deferred(outputs), List.of()));
   }
 
   /**
@@ -112,26 +112,16 @@ public final class RuleContext {
    * error waits in its vector.
    */
   public BatchProcessor deferring(List<Attribute> input, List<? extends NamedExpression> outputs) {
-    SQLConf unshared = conf;
-    if (outputs.stream().anyMatch(Alias.class::isInstance)) {
-      // A common subexpression would be evaluated ahead, and raise at once.
-      unshared = conf.clone();
-      unshared.setConfString(SQLConf.SUBEXPRESSION_ELIMINATION_ENABLED().key(), "false");
-    }
     Set<Integer> all = IntStream.range(0, outputs.size()).boxed().collect(Collectors.toSet());
-    made.add(
-        new BatchProcessor(
-            new ProcessorSpec(input, List.of(), expressions(outputs), all, List.of()),
-            unshared,
-            BatchProcessor.Required.NONE));
-    return made.getLast();
+    var spec = new ProcessorSpec(input, List.of(), expressions(outputs), all, List.of());
+    // A common subexpression would be evaluated ahead, and raise at once.
+    return processor(spec, unshared(spec), BatchProcessor.Required.NONE);
   }
 
   /** As one expression, the way that a join evaluates its condition. */
   public BatchProcessor condition(List<Attribute> input, Expression condition) {
-    return processor(
-        new ProcessorSpec(input, Conjuncts.asOne(condition), List.of(), Set.of(), List.of()),
-        BatchProcessor.Required.NONE);
+    return unfused(
+        new ProcessorSpec(input, Conjuncts.asOne(condition), List.of(), Set.of(), List.of()));
   }
 
   /**
@@ -192,14 +182,39 @@ public final class RuleContext {
         source,
         processor(
             spec,
+            conf,
             RequireMode.covers(node)
                 ? BatchProcessor.Required.ALL
                 : BatchProcessor.Required.CONJUNCTS),
         asSpark);
   }
 
-  private BatchProcessor processor(ProcessorSpec spec, BatchProcessor.Required required) {
-    made.add(new BatchProcessor(spec, conf, required));
+  /**
+   * Within a stage of generated code, Spark shares subexpressions only in a filter, a projection
+   * and an aggregate's arguments, which are all fused. Elsewhere a guard before one still holds.
+   */
+  private BatchProcessor unfused(ProcessorSpec spec) {
+    boolean generated =
+        node instanceof CodegenSupport support
+            && support.supportCodegen()
+            && Catalyst.generatesStage(conf, node.schema());
+    return processor(spec, generated ? unshared(spec) : conf, BatchProcessor.Required.NONE);
+  }
+
+  /** The settings under which no common subexpression that can raise is evaluated ahead. */
+  private SQLConf unshared(ProcessorSpec spec) {
+    if (Stream.concat(spec.conjuncts().stream(), spec.outputs().stream())
+        .allMatch(Conjuncts::isHarmless)) {
+      return conf;
+    }
+    SQLConf unshared = conf.clone();
+    unshared.setConfString(SQLConf.SUBEXPRESSION_ELIMINATION_ENABLED().key(), "false");
+    return unshared;
+  }
+
+  private BatchProcessor processor(
+      ProcessorSpec spec, SQLConf settings, BatchProcessor.Required required) {
+    made.add(new BatchProcessor(spec, settings, required));
     return made.getLast();
   }
 

@@ -4,6 +4,7 @@ import dev.kindling.kernels.data.Bits;
 import dev.kindling.kernels.hash.JoinTable;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
+import dev.kindling.kernels.vector.Rethrow;
 import dev.kindling.kernels.vector.Selection;
 import java.util.Arrays;
 import org.apache.spark.sql.errors.QueryExecutionErrors;
@@ -36,7 +37,7 @@ final class PairJoin implements BatchIterator {
   private BatchIterator ready = () -> null;
 
   /** It waits until the rows before it are out, since they may satisfy a LIMIT. */
-  private @Nullable RuntimeException error;
+  private @Nullable Exception error;
 
   PairJoin(Probe probe) {
     this.probe = probe;
@@ -56,7 +57,7 @@ final class PairJoin implements BatchIterator {
         return output;
       }
       if (error != null) {
-        throw error;
+        throw Rethrow.unchecked(error);
       }
       if (batchDone && !startBatch()) {
         continue;

@@ -4,6 +4,7 @@ import dev.kindling.kernels.data.Bits;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.FlatVector;
+import dev.kindling.kernels.vector.Rethrow;
 import dev.kindling.kernels.vector.Selection;
 import dev.kindling.kernels.vector.ValueType;
 import java.util.Arrays;
@@ -23,10 +24,10 @@ final class StreamedSemiJoin implements BatchIterator {
   private final int[] buildRows = new int[Batch.MAX_ROWS];
 
   /** The current batch's first error for each row that has had one. */
-  private final TreeMap<Integer, RuntimeException> errors = new TreeMap<>();
+  private final TreeMap<Integer, Exception> errors = new TreeMap<>();
 
   /** It waits until the rows before it are out, since they may satisfy a LIMIT. */
-  private @Nullable RuntimeException error;
+  private @Nullable Exception error;
 
   StreamedSemiJoin(Probe probe) {
     this.probe = probe;
@@ -44,7 +45,7 @@ final class StreamedSemiJoin implements BatchIterator {
         return output;
       }
     }
-    throw error;
+    throw Rethrow.unchecked(error);
   }
 
   private Batch joinBatch() {

@@ -14,7 +14,7 @@ import org.apache.spark.TaskKilledException;
  * @param failures the pairs for which it raised an error, in order
  */
 record Verdict(Selection passed, List<Failure> failures) {
-  record Failure(int pair, RuntimeException error) {}
+  record Failure(int pair, Exception error) {}
 
   /** It raises nothing, since only the join knows whether Spark would have come to a pair. */
   static Verdict of(Condition condition, Batch pairs) {
@@ -22,7 +22,7 @@ record Verdict(Selection passed, List<Failure> failures) {
       return new Verdict(condition.test(pairs), List.of());
     } catch (TaskKilledException e) {
       throw e;
-    } catch (RuntimeException e) {
+    } catch (Exception e) {
       return oneByOne(condition, pairs);
     }
   }
@@ -37,7 +37,7 @@ record Verdict(Selection passed, List<Failure> failures) {
         count += condition.test(pairs.select(Selection.range(pair, 1))).count();
       } catch (TaskKilledException e) {
         throw e;
-      } catch (RuntimeException e) {
+      } catch (Exception e) {
         failures.add(new Failure(pair, e));
       }
     }

@@ -7,6 +7,7 @@ import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.FailingVector;
 import dev.kindling.kernels.vector.FlatVector;
+import dev.kindling.kernels.vector.Rethrow;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
 import java.util.ArrayList;
@@ -96,7 +97,7 @@ final class KeyErrors {
     private final int column;
     private final KeyChanges earlierKeys;
     private int flag = -1;
-    private @Nullable RuntimeException error;
+    private @Nullable Exception error;
     private boolean lastRowFailed;
 
     Key(int column, List<SortField> earlier) {
@@ -116,7 +117,7 @@ final class KeyErrors {
         for (int row = 0; row < size; row++) {
           try {
             failing.check(row);
-          } catch (RuntimeException e) {
+          } catch (Exception e) {
             failed[row] = 1;
             error = error == null ? e : error;
           }
@@ -125,7 +126,7 @@ final class KeyErrors {
       if (isFlagged()) {
         columns[flag] = new FlatVector(ValueType.BOOLEAN, size, failed, null);
       } else if (error != null && rows > 1) {
-        throw error;
+        throw Rethrow.unchecked(error);
       }
     }
 
@@ -137,7 +138,7 @@ final class KeyErrors {
       long[] failed = sorted.column(flag).flat().values();
       for (int row = 0; row < sorted.size(); row++) {
         if (lastRowFailed && !Bits.get(changes, row)) {
-          throw error;
+          throw Rethrow.unchecked(error);
         }
         lastRowFailed = failed[row] != 0;
       }

@@ -16,7 +16,7 @@ final class Coalescer implements BatchIterator {
   /** What came after the joined rows, and waits until they have been handed on. */
   private @Nullable Batch waiting;
 
-  private @Nullable RuntimeException error;
+  private @Nullable Exception error;
 
   Coalescer(BatchIterator input) {
     this.input = input;
@@ -25,7 +25,7 @@ final class Coalescer implements BatchIterator {
   @Override
   public @Nullable Batch next() {
     if (error != null) {
-      throw error;
+      throw Rethrow.unchecked(error);
     }
     Batch batch = waiting != null ? waiting : input.next();
     waiting = null;
@@ -46,7 +46,7 @@ final class Coalescer implements BatchIterator {
         }
         joined.append(batch);
       }
-    } catch (RuntimeException e) {
+    } catch (Exception e) {
       // A LIMIT that the earlier rows satisfy must not see it.
       error = e;
     }

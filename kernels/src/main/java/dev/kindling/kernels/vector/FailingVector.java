@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FailingVector extends LazyVector {
   private final Vector values;
-  private final @Nullable RuntimeException[] errors;
+  private final @Nullable Exception[] errors;
 
   /** The errors are by row, and the first {@code values.size()} hold one at least. */
-  public FailingVector(Vector values, @Nullable RuntimeException[] errors) {
+  public FailingVector(Vector values, @Nullable Exception[] errors) {
     super(values.type(), values.size());
     this.values = values;
     this.errors = errors;
@@ -28,9 +28,9 @@ public final class FailingVector extends LazyVector {
 
   /** Throws the row's error, if it has one. */
   public void check(int row) {
-    RuntimeException error = errors[row];
+    Exception error = errors[row];
     if (error != null) {
-      throw error;
+      throw Rethrow.unchecked(error);
     }
   }
 
@@ -44,7 +44,7 @@ public final class FailingVector extends LazyVector {
 
   @Override
   public Vector select(Selection selection) {
-    @Nullable RuntimeException[] kept = new RuntimeException[selection.count()];
+    @Nullable Exception[] kept = new Exception[selection.count()];
     Arrays.setAll(kept, i -> errors[selection.rows()[i]]);
     Vector selected = values.select(selection);
     return Arrays.stream(kept).allMatch(Objects::isNull)
