@@ -27,7 +27,7 @@ final class EarlyExit {
                 .anyMatch(LimitExec.class::isInstance);
     return limited && pullsUserCode(operator)
         ? "under a LIMIT, a user's function or observe() would see a batch of rows that nobody"
-              + " wants"
+            + " wants"
         : null;
   }
 

@@ -6,6 +6,7 @@ import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.DictionaryVector;
 import dev.kindling.kernels.vector.FlatVector;
+import dev.kindling.kernels.vector.Rethrow;
 import dev.kindling.kernels.vector.Selection;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
@@ -22,7 +23,7 @@ final class MarkingSemiJoin implements BatchIterator {
   private final Probe probe;
   private final JoinTable table;
   private final long[] marks;
-  private final TreeMap<Integer, RuntimeException> errors = new TreeMap<>();
+  private final TreeMap<Integer, Exception> errors = new TreeMap<>();
   private @Nullable BatchIterator output;
 
   MarkingSemiJoin(Probe probe) {
@@ -69,7 +70,7 @@ final class MarkingSemiJoin implements BatchIterator {
     }
     errors.keySet().removeIf(row -> Bits.get(marks, row));
     if (!errors.isEmpty()) {
-      throw errors.firstEntry().getValue();
+      throw Rethrow.unchecked(errors.firstEntry().getValue());
     }
   }
 
