@@ -124,8 +124,8 @@ public final class KindlingBroadcastExchange extends BroadcastExchangeExec imple
   public <T> Broadcast<T> doExecuteBroadcast() {
     Broadcast<Object> own = await();
     try {
-      return (Broadcast<T>)
-          (BroadcastRows.in(own) instanceof BroadcastRows rows ? forSpark(rows) : own);
+      BroadcastRows rows = BroadcastRows.in(own);
+      return (Broadcast<T>) (rows != null ? forSpark(rows) : own);
     } catch (OutOfMemoryError e) {
       throw unchecked(notEnoughMemory(e));
     }

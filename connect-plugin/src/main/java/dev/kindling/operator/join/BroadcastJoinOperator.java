@@ -130,7 +130,8 @@ final class BroadcastJoinOperator implements Operator {
     }
 
     private BatchIterator join(BatchIterator input) {
-      if (!(BroadcastRows.in(broadcast) instanceof BroadcastRows rows)) {
+      BroadcastRows rows = BroadcastRows.in(broadcast);
+      if (rows == null) {
         // NOT IN a list that has a null is true of no row.
         return Batches.discard(input);
       }

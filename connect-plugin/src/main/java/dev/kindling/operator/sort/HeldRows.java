@@ -65,7 +65,8 @@ public final class HeldRows implements BatchIterator {
       return batch;
     }
     // The input, which would notice a cancellation, has ended. The driver has no task.
-    if (TaskContext.get() instanceof TaskContext task) {
+    TaskContext task = TaskContext.get();
+    if (task != null) {
       task.killTaskIfInterrupted();
     }
     Batch batch = take();
