@@ -167,8 +167,9 @@ public final class RuleContext {
     // Two filters would share their subexpressions, which Spark's do not.
     if (source instanceof KindlingExec below
         && below.operator() instanceof Fusable operator
-        && operator.filter() instanceof BatchProcessor filter
-        && (conjuncts.isEmpty() || filter.spec().conjuncts().isEmpty())) {
+        && operator.filter() != null
+        && (conjuncts.isEmpty() || operator.filter().spec().conjuncts().isEmpty())) {
+      BatchProcessor filter = operator.filter();
       source = below.children().head();
       asSpark = child -> operator.asSpark(List.of(child));
       all = conjuncts.isEmpty() ? filter.spec().conjuncts() : conjuncts;

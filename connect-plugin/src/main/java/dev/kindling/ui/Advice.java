@@ -15,27 +15,22 @@ final class Advice {
   private static final List<Rule> RULES =
       List.of(
           new Rule(
-              "^its input comes in rows, from (Scan|BatchScan)",
+              "^its input comes in rows, from the|gives rows, not columns",
               "Cache the table, or store it as Parquet or ORC with the vectorised reader on."),
           new Rule(
-              "^its input comes in rows, from (Filter|Project)",
-              "Deal with the reason given for the operator below; this one then follows."),
-          new Rule(
               "^its input comes in rows",
-              "Compute it before the join, aggregate or shuffle, or cache their result."),
+              "Deal with the reason given for the operator below; this one then follows."),
           new Rule("^too cheap", "Nothing: Spark's code is as fast here."),
-          new Rule("^translating it failed", "Report it as a bug, with the driver's log."),
+          new Rule(
+              "^(translating|planning) it failed", "Report it as a bug, with the driver's log."),
           new Rule(
               "^too big|branches deep",
               "Split it into several columns, or replace a long CASE by a join with a table."),
           new Rule("IN list", "Shorten the list, or join with a table of its values."),
           new Rule(
-              "whole-stage code",
-              "Leave spark.sql.codegen.wholeStage on, and select no more columns than"
-                  + " spark.sql.codegen.maxFields."),
-          new Rule(
               "raise an error",
-              "Use a try_ function, such as try_add or try_divide, if a null will do for an error."),
+              "Use a try_ function, such as try_add or try_divide, if a null will do for an"
+                  + " error."),
           new Rule(
               "^kernels do not compute on",
               "Store the column in a type that Kindling's docs/functions.md lists."),

@@ -37,7 +37,7 @@ class BatchProcessorTest {
         "SELECT /*+ BROADCAST(o) */ * FROM " + RATIOS + " JOIN range(1, 9) o ON k = o.id",
         "SELECT /*+ BROADCAST(o) */ * FROM " + RATIOS + " JOIN range(0, 9) o ON k = o.id",
         "SELECT /*+ BROADCAST(o) */ * FROM (SELECT id % 5 AS k, 100 div (id % 5) AS v FROM"
-            + " range(3000)) JOIN range(1, 9) o ON k = o.id",
+            + " range(3000) WHERE id % 7 < 6) JOIN range(1, 9) o ON k = o.id",
         "SELECT /*+ BROADCAST(o) */ * FROM (SELECT id % 5 AS k, int(if(id % 5 = 0, 'x', '1')) +"
             + " hash(id) % 2 AS v FROM range(3000)) JOIN range(1, 9) o ON k = o.id AND v < o.id",
         // The first row that fails decides, whoever computes it.
@@ -45,8 +45,8 @@ class BatchProcessorTest {
             + " 1)",
         "SELECT 1 div (id - 500), int(concat(if(id = 600, 'x', ''), '1')) FROM range(0, 1000, 1,"
             + " 1)",
-        "SELECT id FROM range(0, 1000, 1, 1) WHERE id > 1 AND md5(string(id)) > '' AND id <> 5 AND 1 div (id -"
-            + " 5) < 2",
+        "SELECT id FROM range(0, 1000, 1, 1) WHERE id > 1 AND md5(string(id)) > '' AND id <> 5 AND"
+            + " 1 div (id - 5) < 2",
         "SELECT INTERVAL '100' YEAR / id FROM range(3)",
         "SELECT id, named_struct('a', array(id)), map(id, 1.5), 7, 'c', array(1), NULL FROM"
             + " range(2500) WHERE id % 3 = 1",
@@ -59,7 +59,11 @@ class BatchProcessorTest {
         List.of("spark.sql.adaptive.enabled=true", "spark.sql.adaptive.enabled=false")) {
       long before = Engine.shared().stats().get("blocks_reevaluated") + rows("fused");
       Outcome actual = Outcome.of(LocalSpark.session(FUSED, adaptive), sql);
-      assertThat(actual.error() != null || Engine.shared().stats().get("blocks_reevaluated") + rows("fused") > before).as("a kernel ran").isTrue();
+      assertThat(
+              actual.error() != null
+                  || Engine.shared().stats().get("blocks_reevaluated") + rows("fused") > before)
+          .as("a kernel ran")
+          .isTrue();
       actual.assertSameAs(Outcome.of(LocalSpark.stock(adaptive), sql), sql);
     }
   }
