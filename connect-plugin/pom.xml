@@ -49,6 +49,12 @@
       <version>2.5.252</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.4.1</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Only orders the build: client.classpath is written there, and none of its jars come here. -->
     <dependency>
       <groupId>dev.kindling</groupId>

@@ -1,9 +1,10 @@
 package dev.kindling;
 
 import dev.kindling.exec.KindlingPlan;
+import dev.kindling.operator.OperatorRules;
 import dev.kindling.plan.PlanReport;
-import dev.kindling.support.Mode;
-import dev.kindling.support.Settings;
+import dev.kindling.spark.Mode;
+import dev.kindling.spark.Settings;
 import java.util.List;
 import org.apache.spark.sql.ExtendedExplainGenerator;
 import org.apache.spark.sql.execution.SQLExecution;

@@ -1,14 +1,15 @@
 package dev.kindling;
 
-import dev.kindling.floor.OneJobStrategy;
+import dev.kindling.driver.OneJobStrategy;
+import dev.kindling.operator.OperatorRules;
 import dev.kindling.operator.join.SortMarks;
 import dev.kindling.plan.LiftMarks;
 import dev.kindling.rowpath.shuffle.ShuffleRule;
 import dev.kindling.rowpath.slots.SlotRule;
 import dev.kindling.source.parquet.ParquetRule;
+import dev.kindling.spark.Mode;
+import dev.kindling.spark.Settings;
 import dev.kindling.status.StatusFunctions;
-import dev.kindling.support.Mode;
-import dev.kindling.support.Settings;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;

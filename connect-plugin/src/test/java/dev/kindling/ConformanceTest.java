@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.kernels.Engine;
 import dev.kindling.kernels.Tier;
-import dev.kindling.support.Settings;
+import dev.kindling.spark.Settings;
 import dev.kindling.testing.Edge;
 import dev.kindling.testing.Edge.Source;
 import dev.kindling.testing.Outcome;

@@ -3,8 +3,8 @@ package dev.kindling;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.kindling.support.Mode;
-import dev.kindling.support.Settings;
+import dev.kindling.spark.Mode;
+import dev.kindling.spark.Settings;
 import dev.kindling.testing.DocsTable;
 import dev.kindling.testing.LocalSpark;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import dev.kindling.kernels.vector.BytesVector;
 import dev.kindling.kernels.vector.FailingVector;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
-import dev.kindling.support.Utf8;
+import dev.kindling.spark.Utf8;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;

@@ -1,6 +1,6 @@
 package dev.kindling.cli;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

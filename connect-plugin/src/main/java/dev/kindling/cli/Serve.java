@@ -1,7 +1,7 @@
 package dev.kindling.cli;
 
-import dev.kindling.support.Scala;
-import dev.kindling.support.Settings;
+import dev.kindling.spark.Scala;
+import dev.kindling.spark.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -1,6 +1,6 @@
 package dev.kindling.connect;
 
-import dev.kindling.support.ClassList;
+import dev.kindling.spark.ClassList;
 import java.util.List;
 import org.apache.spark.SparkConf;
 import org.slf4j.LoggerFactory;

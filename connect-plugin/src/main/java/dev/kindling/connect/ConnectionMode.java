@@ -1,6 +1,6 @@
 package dev.kindling.connect;
 
-import dev.kindling.support.Settings;
+import dev.kindling.spark.Settings;
 import org.apache.spark.sql.internal.SQLConf;
 import org.sparkproject.connect.grpc.Metadata;
 

@@ -1,6 +1,6 @@
 package dev.kindling.connect;
 
-import dev.kindling.support.Mode;
+import dev.kindling.spark.Mode;
 import org.apache.spark.connect.proto.Expression;
 import org.apache.spark.connect.proto.Relation;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.kindling.connect;
 
-import dev.kindling.support.Mode;
+import dev.kindling.spark.Mode;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.kindling.connect;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.Map;
 import org.apache.spark.connect.proto.ExecutePlanRequest;
 import org.apache.spark.connect.proto.ExecutePlanResponse;

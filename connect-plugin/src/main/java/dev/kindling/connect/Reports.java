@@ -1,11 +1,11 @@
 package dev.kindling.connect;
 
-import dev.kindling.OperatorRules;
+import dev.kindling.operator.OperatorRules;
 import dev.kindling.plan.PlanReport;
-import dev.kindling.support.Mode;
-import dev.kindling.support.QueryMode;
-import dev.kindling.support.Scala;
-import dev.kindling.support.Settings;
+import dev.kindling.spark.Mode;
+import dev.kindling.spark.QueryMode;
+import dev.kindling.spark.Scala;
+import dev.kindling.spark.Settings;
 import java.util.List;
 import org.apache.spark.connect.proto.Relation;
 import org.apache.spark.sql.Row;

@@ -1,7 +1,7 @@
 package dev.kindling.connect;
 
-import dev.kindling.support.Mode;
-import dev.kindling.support.QueryMode;
+import dev.kindling.spark.Mode;
+import dev.kindling.spark.QueryMode;
 import org.apache.spark.sql.connect.service.SessionHolder;
 import org.apache.spark.sql.connect.service.SessionKey;
 import org.apache.spark.sql.connect.service.SparkConnectService;

@@ -1,7 +1,7 @@
 package dev.kindling.connect;
 
 import dev.kindling.connect.KindlingMessage.Route;
-import dev.kindling.support.Mode;
+import dev.kindling.spark.Mode;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumSet;

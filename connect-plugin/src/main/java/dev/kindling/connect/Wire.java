@@ -3,7 +3,7 @@ package dev.kindling.connect;
 import dev.kindling.connect.KindlingMessage.OnKernel;
 import dev.kindling.connect.KindlingMessage.Report;
 import dev.kindling.connect.KindlingMessage.Route;
-import dev.kindling.support.Mode;
+import dev.kindling.spark.Mode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -9,7 +9,7 @@ import dev.kindling.expression.BoundProcessor;
 import dev.kindling.expression.ProcessorMetrics;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

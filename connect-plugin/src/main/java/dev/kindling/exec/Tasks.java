@@ -2,7 +2,7 @@ package dev.kindling.exec;
 
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.NoSuchElementException;
 import org.apache.spark.rdd.RDD;

@@ -1,6 +1,6 @@
 package dev.kindling.expression;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;

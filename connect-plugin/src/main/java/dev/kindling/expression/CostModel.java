@@ -1,6 +1,6 @@
 package dev.kindling.expression;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;

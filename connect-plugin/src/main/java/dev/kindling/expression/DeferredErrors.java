@@ -3,7 +3,7 @@ package dev.kindling.expression;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.FailingVector;
 import dev.kindling.kernels.vector.Vector;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

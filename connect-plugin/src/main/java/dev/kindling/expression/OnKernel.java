@@ -1,6 +1,6 @@
 package dev.kindling.expression;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;

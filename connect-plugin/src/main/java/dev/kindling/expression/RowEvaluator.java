@@ -8,7 +8,7 @@ import dev.kindling.kernels.data.Block;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.Selection;
 import dev.kindling.rowpath.slots.Slots;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -4,7 +4,7 @@ import dev.kindling.bridge.CatalystValues;
 import dev.kindling.bridge.ValueTypes;
 import dev.kindling.expression.translate.Lanes;
 import dev.kindling.kernels.vector.FlatVector;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;

@@ -2,8 +2,8 @@ package dev.kindling.plan;
 
 import dev.kindling.expression.Conjuncts;
 import dev.kindling.kernels.vector.FailingVector;
-import dev.kindling.support.Catalyst;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Catalyst;
+import dev.kindling.spark.Scala;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,10 +1,10 @@
 package dev.kindling.plan;
 
 import dev.kindling.expression.OnKernel;
-import dev.kindling.support.Catalyst;
-import dev.kindling.support.Mode;
-import dev.kindling.support.Scala;
-import dev.kindling.support.Settings;
+import dev.kindling.spark.Catalyst;
+import dev.kindling.spark.Mode;
+import dev.kindling.spark.Scala;
+import dev.kindling.spark.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;

@@ -3,7 +3,7 @@ package dev.kindling.plan;
 import dev.kindling.exec.KindlingPlan;
 import dev.kindling.expression.BatchProcessor;
 import dev.kindling.expression.Fallback;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;

@@ -2,8 +2,8 @@ package dev.kindling.plan;
 
 import dev.kindling.exec.KindlingPlan;
 import dev.kindling.expression.Fallback;
-import dev.kindling.support.Catalyst;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Catalyst;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.Expression;

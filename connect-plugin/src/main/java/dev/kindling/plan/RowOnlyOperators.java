@@ -1,10 +1,10 @@
 package dev.kindling.plan;
 
 import dev.kindling.bridge.ValueTypes;
-import dev.kindling.support.Catalyst;
-import dev.kindling.support.Mode;
-import dev.kindling.support.Scala;
-import dev.kindling.support.Settings;
+import dev.kindling.spark.Catalyst;
+import dev.kindling.spark.Mode;
+import dev.kindling.spark.Scala;
+import dev.kindling.spark.Settings;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -33,7 +33,7 @@ final class RowOnlyOperators {
     }
     if (putsOffError) {
       return "an expression below it that stays in Spark can raise an error, and Spark puts it off"
-                 + " until rows have been dropped";
+          + " until rows have been dropped";
     }
     return null;
   }

@@ -3,7 +3,7 @@ package dev.kindling.status;
 import static java.util.Comparator.comparingInt;
 import static java.util.Comparator.comparingLong;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -4,7 +4,7 @@ import dev.kindling.kernels.Engine;
 import dev.kindling.kernels.Obstacle;
 import dev.kindling.kernels.Warnings;
 import dev.kindling.source.parquet.ParquetReads;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;

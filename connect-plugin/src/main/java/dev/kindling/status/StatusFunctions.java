@@ -1,6 +1,6 @@
 package dev.kindling.status;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;

@@ -1,6 +1,6 @@
 package dev.kindling.ui;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

@@ -3,10 +3,10 @@ package dev.kindling.ui;
 import static dev.kindling.ui.Html.cell;
 import static dev.kindling.ui.Html.element;
 
+import dev.kindling.spark.Scala;
 import dev.kindling.status.Cluster;
 import dev.kindling.status.Cluster.Member;
 import dev.kindling.status.ShapeStatus;
-import dev.kindling.support.Scala;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.ArrayList;
 import java.util.List;

@@ -11,7 +11,7 @@ import dev.kindling.kernels.vector.FailingVector;
 import dev.kindling.kernels.vector.FlatVector;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchBuilder;
 import dev.kindling.kernels.vector.BatchIterator;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import dev.kindling.testing.Vectors;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.kindling.operations;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kindling.OperatorRules;
 import dev.kindling.kernels.Engine;
+import dev.kindling.operator.OperatorRules;
 import dev.kindling.plan.PlanReport;
 import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Outcome;

@@ -3,8 +3,8 @@ package dev.kindling.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.kindling.OperatorRules;
 import dev.kindling.kernels.Tier;
+import dev.kindling.operator.OperatorRules;
 import dev.kindling.testing.Edge;
 import dev.kindling.testing.Edge.Source;
 import dev.kindling.testing.LocalSpark;

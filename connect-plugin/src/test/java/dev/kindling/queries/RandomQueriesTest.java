@@ -3,7 +3,7 @@ package dev.kindling.queries;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kindling.support.Settings;
+import dev.kindling.spark.Settings;
 import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Outcome;
 import java.nio.file.Path;

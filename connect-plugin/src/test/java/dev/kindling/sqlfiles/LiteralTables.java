@@ -1,6 +1,6 @@
 package dev.kindling.sqlfiles;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import dev.kindling.testing.LocalSpark;
 import java.util.List;
 import java.util.Map;

@@ -3,8 +3,8 @@ package dev.kindling.sqlfiles;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.kernels.Engine;
-import dev.kindling.support.Scala;
-import dev.kindling.support.Settings;
+import dev.kindling.spark.Scala;
+import dev.kindling.spark.Settings;
 import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Outcome;
 import dev.kindling.testing.PlanInvariants;

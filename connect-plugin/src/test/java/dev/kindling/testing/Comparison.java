@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.exec.KindlingPlan;
 import dev.kindling.plan.PlanReport;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;

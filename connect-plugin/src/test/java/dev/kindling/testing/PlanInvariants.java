@@ -3,7 +3,7 @@ package dev.kindling.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.rowpath.slots.Slots;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.kindling.testing;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -16,7 +16,7 @@ import dev.kindling.kernels.run.Program;
 import dev.kindling.kernels.shape.BoundShape;
 import dev.kindling.kernels.shape.Lowering;
 import dev.kindling.kernels.shape.ShapeBuilder;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;

@@ -1,6 +1,6 @@
 package dev.kindling.bench.micro;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.AddMonths;

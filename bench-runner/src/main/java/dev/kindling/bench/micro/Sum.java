@@ -2,7 +2,7 @@ package dev.kindling.bench.micro;
 
 import static org.apache.spark.sql.types.DataTypes.IntegerType;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -15,7 +15,7 @@ import dev.kindling.bench.race.Race;
 import dev.kindling.bench.results.Case;
 import dev.kindling.bench.results.Measurement;
 import dev.kindling.cli.Workloads;
-import dev.kindling.support.Settings;
+import dev.kindling.spark.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,12 +67,13 @@ final class Literals implements Suite {
   @Override
   public String method() {
     return """
-        A stock server and Kindling take turns over 100,000 cached rows, and their answers must \
-        agree. Each kind of query first runs 11 times with one value. Classes are those that \
-        Janino compiled, by Spark's CodegenMetrics, plus those that Kindling emitted, over all the \
-        timed runs of a case. The slot and kernel cases take the max of an expression in steady \
-        state, all on Kindling's server and cache, against 'inlined' with Kindling off. The slot \
-        cases hash it on both sides, which keeps it in Spark's generated code.""";
+    A stock server and Kindling take turns over 100,000 cached rows, and their answers must \
+    agree. Each kind of query first runs 11 times with one value. Classes are those that \
+    Janino compiled, by Spark's CodegenMetrics, plus those that Kindling emitted, over all the \
+    timed runs of a case. The slot and kernel cases take the max of an expression in steady \
+    state, all on Kindling's server and cache, against 'inlined' with Kindling off. The slot \
+    cases hash it on both sides, which keeps it in Spark's generated code.\
+    """;
   }
 
   @Override

@@ -13,7 +13,7 @@ import dev.kindling.bench.race.Referee;
 import dev.kindling.bench.results.Case;
 import dev.kindling.bench.results.Measurement;
 import dev.kindling.cli.Workloads;
-import dev.kindling.support.Settings;
+import dev.kindling.spark.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

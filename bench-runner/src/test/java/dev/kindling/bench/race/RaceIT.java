@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kindling.bench.engines.Fleet;
 import dev.kindling.bench.engines.Query;
 import dev.kindling.bench.engines.SparkEngine;
-import dev.kindling.support.Settings;
+import dev.kindling.spark.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.kindling.expression.derived;
 
 import dev.kindling.kernels.vector.BytesVector;
-import dev.kindling.support.Utf8;
+import dev.kindling.spark.Utf8;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,10 +27,10 @@ public record Text(int column, List<Edit> edits) implements Leaf {
     @Override
     public UTF8String apply(UTF8String value) {
       // ICU takes seconds to load, and agrees with this.
-if (value.isFullAscii()) {
-return upper ? value.toUpperCaseAscii() : value.toLowerCaseAscii();
-}
-int binary = CollationFactory.UTF8_BINARY_COLLATION_ID;
+      if (value.isFullAscii()) {
+        return upper ? value.toUpperCaseAscii() : value.toLowerCaseAscii();
+      }
+      int binary = CollationFactory.UTF8_BINARY_COLLATION_ID;
       return upper
           ? CollationSupport.Upper.exec(value, binary, byIcu)
           : CollationSupport.Lower.exec(value, binary, byIcu);

@@ -1,7 +1,7 @@
 package dev.kindling.expression.translate;
 
 import dev.kindling.expression.derived.Leaf;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;

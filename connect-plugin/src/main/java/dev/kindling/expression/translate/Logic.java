@@ -6,7 +6,7 @@ import dev.kindling.kernels.data.Lane;
 import dev.kindling.kernels.function.Comparisons;
 import dev.kindling.kernels.function.Conditionals;
 import dev.kindling.kernels.shape.Term;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.And;

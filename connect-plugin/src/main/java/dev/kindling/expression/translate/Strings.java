@@ -10,7 +10,7 @@ import dev.kindling.expression.derived.Text;
 import dev.kindling.kernels.data.Lane;
 import dev.kindling.kernels.function.Conditionals;
 import dev.kindling.kernels.shape.Term;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;

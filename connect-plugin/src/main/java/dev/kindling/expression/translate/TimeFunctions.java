@@ -4,7 +4,7 @@ import static dev.kindling.expression.translate.Translator.apply;
 
 import dev.kindling.kernels.function.Integers;
 import dev.kindling.kernels.shape.Term;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;

@@ -5,8 +5,8 @@ import dev.kindling.kernels.Warnings;
 import dev.kindling.kernels.data.Lane;
 import dev.kindling.kernels.function.Function;
 import dev.kindling.kernels.shape.Term;
-import dev.kindling.support.Catalyst;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Catalyst;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -97,11 +97,13 @@ public final class Translator {
     return term;
   }
 
-  /** A term that is null where the expression is. A column of any type has one, which spares reading its values. */
+  /**
+   * A term that is null where the expression is. A column of any type has one, which spares reading
+   * its values.
+   */
   Term nullsOf(Expression expression) {
     return switch (expression) {
-      case Attribute column ->
-          new Term.Column(Lane.BOOL, position(column));
+      case Attribute column -> new Term.Column(Lane.BOOL, position(column));
       case Literal literal when Lanes.isText(literal.dataType()) ->
           literal(literal.value() == null ? null : true, DataTypes.BooleanType);
       case Expression _ when expression.dataType() instanceof StringType ->

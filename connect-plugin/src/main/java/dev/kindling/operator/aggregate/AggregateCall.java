@@ -2,8 +2,8 @@ package dev.kindling.operator.aggregate;
 
 import dev.kindling.bridge.ValueTypes;
 import dev.kindling.kernels.vector.ValueType;
-import dev.kindling.support.Catalyst;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Catalyst;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Add;

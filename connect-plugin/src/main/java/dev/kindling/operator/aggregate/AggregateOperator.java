@@ -8,7 +8,7 @@ import dev.kindling.expression.BoundProcessor;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.plan.FusedInput;
-import dev.kindling.support.Catalyst;
+import dev.kindling.spark.Catalyst;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -27,8 +27,9 @@ public final class AggregateRehearsal {
               new SumAggregator(
                   rows, sum, SumAggregator.Layout.SUM_AND_IS_EMPTY, SumAggregator.NONE, null));
       List<ValueType> types = List.of(ValueType.INT, ValueType.LONG, ValueType.INT);
-      Groups groups =
-          new Groups(new Aggregation(types, keys, functions, Aggregation.Repeats.FREELY, false));
+      GroupTable groups =
+          new GroupTable(
+              new Aggregation(types, keys, functions, Aggregation.Repeats.FREELY, false));
       groups.add(input, null);
       groups.add(input, selected);
       var _ = groups.output(0, groups.size());

@@ -1,8 +1,8 @@
 package dev.kindling.operator.aggregate;
 
 import dev.kindling.expression.Conjuncts;
-import dev.kindling.support.Catalyst;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Catalyst;
+import dev.kindling.spark.Scala;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -29,7 +29,7 @@ final class FlushingAggregation implements BatchIterator {
   /** What is to be handed on before any more is read, oldest first. */
   private final Deque<GroupOutput> flushed = new ArrayDeque<>();
 
-  private @Nullable Groups groups;
+  private @Nullable GroupTable groups;
   private boolean mayPassThrough;
   private @Nullable PassThrough passing;
   private boolean exhausted;
@@ -76,7 +76,7 @@ final class FlushingAggregation implements BatchIterator {
       passing = passing.keysRepeat() ? null : passing;
       return batch;
     }
-    Groups held = groups == null ? new Groups(aggregation) : groups;
+    GroupTable held = groups == null ? new GroupTable(aggregation) : groups;
     groups = held;
     held.add(masked.batch(), masked.selected());
     if (mayPassThrough
@@ -109,11 +109,11 @@ final class FlushingAggregation implements BatchIterator {
   }
 
   private final class PassThrough {
-    private final Groups single = new Groups(aggregation);
+    private final GroupTable single = new GroupTable(aggregation);
     private final DistinctEstimate distinct = new DistinctEstimate();
     private long rows;
 
-    PassThrough(Groups earlier) {
+    PassThrough(GroupTable earlier) {
       rows = earlier.rowsTaken();
       for (int from = 0; from < earlier.size(); from += Batch.MAX_ROWS) {
         distinct.add(earlier.keys(from, Math.min(earlier.size() - from, Batch.MAX_ROWS)));

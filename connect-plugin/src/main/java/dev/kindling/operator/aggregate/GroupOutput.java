@@ -19,14 +19,14 @@ final class GroupOutput implements BatchIterator {
 
   private final int keys;
   private final boolean nullKeysLast;
-  private @Nullable Groups groups;
+  private @Nullable GroupTable groups;
   private int position;
   private boolean metNullKey;
   private boolean givesNullKeys;
   private @Nullable SpillFile file;
   private BatchIterator spilled = () -> null;
 
-  GroupOutput(Groups groups, Aggregation aggregation) {
+  GroupOutput(GroupTable groups, Aggregation aggregation) {
     this.groups = groups;
     keys = aggregation.keys();
     nullKeysLast = aggregation.nullKeysLast() && groups.size() <= FAST_MAP_GROUPS;

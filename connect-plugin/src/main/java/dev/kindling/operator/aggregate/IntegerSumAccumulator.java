@@ -2,7 +2,7 @@ package dev.kindling.operator.aggregate;
 
 import dev.kindling.kernels.vector.FlatVector;
 import dev.kindling.kernels.vector.ValueType;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Add;

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Groups that did not fit, split by a hash of their keys. A partition has the saved state of some
- * groups, and then rows in their order, so that going on from it changes no result by one bit.
+ * GroupTable that did not fit, split by a hash of their keys. A partition has the saved state of
+ * some groups, and then rows in their order, so that going on from it changes no result by one bit.
  */
 final class SpilledGroups {
   private static final int PARTITION_BITS = 4;
@@ -93,7 +93,7 @@ final class SpilledGroups {
         : batch.select(Selection.of(masked.selected()));
   }
 
-  /** Takes what {@link Groups#save} gave. */
+  /** Takes what {@link GroupTable#save} gave. */
   void addStates(Batch saved) {
     split(saved, Partition::states);
   }
@@ -111,7 +111,7 @@ final class SpilledGroups {
   }
 
   private void split(Batch batch, java.util.function.Function<Partition, Run> run) {
-    BatchIterator pieces = BatchIterator.over(Groups.loaded(batch)).bounded();
+    BatchIterator pieces = BatchIterator.over(GroupTable.loaded(batch)).bounded();
     for (Batch piece = pieces.next(); piece != null; piece = pieces.next()) {
       KeyHash.hash(piece.columns(0, keys), level, hashes);
       int[] counts = new int[lists.length];

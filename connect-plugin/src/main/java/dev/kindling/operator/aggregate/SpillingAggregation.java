@@ -24,7 +24,7 @@ final class SpillingAggregation implements BatchIterator {
   private int level;
 
   // At any time the groups are in one of these, or in none.
-  private @Nullable Groups groups;
+  private @Nullable GroupTable groups;
   private @Nullable SpilledGroups spilled;
   private @Nullable GroupOutput output;
 
@@ -58,7 +58,7 @@ final class SpillingAggregation implements BatchIterator {
 
   private void readInput(MaskedIterator batches) {
     // A task with no row sets nothing up, unless it has to give the one group of no keys.
-    groups = aggregation.keys() == 0 ? new Groups(aggregation) : null;
+    groups = aggregation.keys() == 0 ? new GroupTable(aggregation) : null;
     for (MaskedBatch masked = batches.next(); masked != null; masked = batches.next()) {
       if (spilled != null) {
         spillRows(spilled, SpilledGroups.selected(masked));
@@ -95,9 +95,9 @@ final class SpillingAggregation implements BatchIterator {
     finish();
   }
 
-  private Groups groups() {
+  private GroupTable groups() {
     if (groups == null) {
-      groups = new Groups(aggregation);
+      groups = new GroupTable(aggregation);
     }
     return groups;
   }
@@ -130,7 +130,7 @@ final class SpillingAggregation implements BatchIterator {
     if (output != null) {
       return output.spill();
     }
-    Groups held = groups;
+    GroupTable held = groups;
     if (held == null || held.size() < 2 || level == MAX_LEVEL) {
       return false;
     }

@@ -6,7 +6,7 @@ import dev.kindling.exec.KindlingPlan;
 import dev.kindling.expression.BatchProcessor;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;

@@ -1,6 +1,6 @@
 package dev.kindling.operator.broadcast;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.Map;

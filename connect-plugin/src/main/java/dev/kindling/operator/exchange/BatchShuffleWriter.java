@@ -3,7 +3,7 @@ package dev.kindling.operator.exchange;
 import dev.kindling.exec.Tasks;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.ValueType;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

@@ -8,7 +8,7 @@ import dev.kindling.kernels.sort.SortKeys;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.ValueType;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -4,7 +4,7 @@ import dev.kindling.exec.KindlingExec;
 import dev.kindling.exec.KindlingPlan;
 import dev.kindling.expression.BatchProcessor;
 import dev.kindling.kernels.vector.Batch;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.MapOutputStatistics;

@@ -7,7 +7,7 @@ import dev.kindling.kernels.vector.BatchCodec;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.Selection;
 import dev.kindling.kernels.vector.ValueType;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.kindling.operator.exchange;
 import dev.kindling.bridge.ValueTypes;
 import dev.kindling.exec.Tasks;
 import dev.kindling.kernels.vector.Batch;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.kindling.expression.BatchProcessor;
 import dev.kindling.expression.BoundProcessor;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.plan.RuleContext;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.rdd.RDD;

@@ -6,7 +6,7 @@ import dev.kindling.bridge.ValueTypes;
 import dev.kindling.exec.Tasks;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.kindling.expression.BatchProcessor;
 import dev.kindling.expression.BoundProcessor;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
-import dev.kindling.support.Catalyst;
+import dev.kindling.spark.Catalyst;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.execution.ExpandExec;

@@ -4,7 +4,7 @@ import dev.kindling.expression.BatchProcessor;
 import dev.kindling.plan.Decision;
 import dev.kindling.plan.OperatorRule;
 import dev.kindling.plan.RuleContext;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -7,7 +7,7 @@ import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.operator.broadcast.JoinKeys;
 import dev.kindling.operator.broadcast.KeyedColumns;
 import dev.kindling.plan.RuleContext;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -50,7 +50,7 @@ record JoinSpec(
 
   /** Joins a table of one side with the other side's batches, which have their keys. */
   BatchIterator probe(JoinTable table, Side build, BatchIterator input) {
-    Probe probe = new Probe(this, table, build, input);
+    JoinProbe probe = new JoinProbe(this, table, build, input);
     if (kind.givesPairs()) {
       return new PairJoin(probe);
     }

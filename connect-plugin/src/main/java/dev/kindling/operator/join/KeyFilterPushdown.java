@@ -3,7 +3,7 @@ package dev.kindling.operator.join;
 import dev.kindling.expression.Conjuncts;
 import dev.kindling.operator.broadcast.JoinKeys;
 import dev.kindling.operator.broadcast.KindlingBroadcastExchange;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  * StreamedSemiJoin}.
  */
 final class MarkingSemiJoin implements BatchIterator {
-  private final Probe probe;
+  private final JoinProbe probe;
   private final JoinTable table;
   private final long[] marks;
   private final TreeMap<Integer, Exception> errors = new TreeMap<>();
   private @Nullable BatchIterator output;
 
-  MarkingSemiJoin(Probe probe) {
+  MarkingSemiJoin(JoinProbe probe) {
     this.probe = probe;
     table = probe.table;
     marks = new long[Bits.words(table.rows().size())];

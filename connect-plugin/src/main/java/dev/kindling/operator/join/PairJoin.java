@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * and then the table's rows that had no match, if the join keeps them.
  */
 final class PairJoin implements BatchIterator {
-  private final Probe probe;
+  private final JoinProbe probe;
   private final JoinTable table;
   private final JoinKind kind;
 
@@ -39,7 +39,7 @@ final class PairJoin implements BatchIterator {
   /** It waits until the rows before it are out, since they may satisfy a LIMIT. */
   private @Nullable Exception error;
 
-  PairJoin(Probe probe) {
+  PairJoin(JoinProbe probe) {
     this.probe = probe;
     table = probe.table;
     kind = probe.spec.kind();

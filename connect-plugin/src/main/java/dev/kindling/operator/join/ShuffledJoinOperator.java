@@ -7,7 +7,7 @@ import dev.kindling.expression.BatchProcessor;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.plan.RuleContext;
-import dev.kindling.support.Catalyst;
+import dev.kindling.spark.Catalyst;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.SparkContext;

@@ -1,6 +1,6 @@
 package dev.kindling.operator.join;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.HashSet;
 import java.util.List;

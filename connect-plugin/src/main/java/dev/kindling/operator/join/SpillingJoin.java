@@ -155,7 +155,7 @@ final class SpillingJoin {
   }
 
   private BatchIterator unmatchedRight(JoinTable right, StoredRows left) {
-    var marking = new MarkingSemiJoin(new Probe(spec, right, Side.RIGHT, left.read()));
+    var marking = new MarkingSemiJoin(new JoinProbe(spec, right, Side.RIGHT, left.read()));
     return Batches.map(marking.rows(false), rows -> spec.withNulls(Side.RIGHT, rows));
   }
 

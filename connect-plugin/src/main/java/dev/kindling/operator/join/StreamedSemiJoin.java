@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * condition counts only for a row that has no match: there Spark has tried them all.
  */
 final class StreamedSemiJoin implements BatchIterator {
-  private final Probe probe;
+  private final JoinProbe probe;
   private final JoinKind kind;
   private final long[] matched = new long[Bits.words(Batch.MAX_ROWS)];
   private final int[] probeRows = new int[Batch.MAX_ROWS];
@@ -29,7 +29,7 @@ final class StreamedSemiJoin implements BatchIterator {
   /** It waits until the rows before it are out, since they may satisfy a LIMIT. */
   private @Nullable Exception error;
 
-  StreamedSemiJoin(Probe probe) {
+  StreamedSemiJoin(JoinProbe probe) {
     this.probe = probe;
     kind = probe.spec.kind();
   }

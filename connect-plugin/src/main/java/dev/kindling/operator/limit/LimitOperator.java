@@ -4,7 +4,7 @@ import dev.kindling.exec.Execution;
 import dev.kindling.exec.Operator;
 import dev.kindling.exec.Tasks;
 import dev.kindling.kernels.vector.Batch;
-import dev.kindling.support.Catalyst;
+import dev.kindling.spark.Catalyst;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.execution.SparkPlan;

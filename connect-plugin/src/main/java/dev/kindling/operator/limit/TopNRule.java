@@ -4,7 +4,7 @@ import dev.kindling.operator.sort.Operands;
 import dev.kindling.plan.Decision;
 import dev.kindling.plan.OperatorRule;
 import dev.kindling.plan.RuleContext;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 
 /** Plans {@link TakeOrderedAndProjectExec}. */

@@ -11,7 +11,7 @@ import dev.kindling.plan.Decision;
 import dev.kindling.plan.Fusable;
 import dev.kindling.plan.FusedInput;
 import dev.kindling.plan.RuleContext;
-import dev.kindling.support.Catalyst;
+import dev.kindling.spark.Catalyst;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

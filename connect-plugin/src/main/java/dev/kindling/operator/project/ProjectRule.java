@@ -3,7 +3,7 @@ package dev.kindling.operator.project;
 import dev.kindling.plan.Decision;
 import dev.kindling.plan.OperatorRule;
 import dev.kindling.plan.RuleContext;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import org.apache.spark.sql.execution.ProjectExec;
 

@@ -6,7 +6,7 @@ import dev.kindling.kernels.sort.SortField;
 import dev.kindling.kernels.vector.FailingVector;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.plan.RuleContext;
-import dev.kindling.support.Catalyst;
+import dev.kindling.spark.Catalyst;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

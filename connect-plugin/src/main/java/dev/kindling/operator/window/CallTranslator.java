@@ -3,7 +3,7 @@ package dev.kindling.operator.window;
 import dev.kindling.bridge.ValueTypes;
 import dev.kindling.kernels.sort.SortField;
 import dev.kindling.operator.sort.Operands;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CumeDist;
@@ -65,7 +65,7 @@ final class CallTranslator {
       case NthValue nth ->
           nth(
               nth.input(),
-              RowFilter.NO_CONDITION,
+              QualifyingRows.NO_CONDITION,
               nth.ignoreNulls(),
               frame,
               FrameTranslator.rowOffset(nth.offset()));
@@ -93,7 +93,7 @@ final class CallTranslator {
     }
     return new LeadCall(
         operands.columnOf(value),
-        filter(RowFilter.NO_CONDITION, ignoreNulls ? List.of(value) : List.of()),
+        filter(QualifyingRows.NO_CONDITION, ignoreNulls ? List.of(value) : List.of()),
         FrameTranslator.rowOffset(offset),
         isNull ? LeadCall.NO_DEFAULT : operands.columnOf(fallback));
   }
@@ -105,14 +105,16 @@ final class CallTranslator {
       SpecifiedWindowFrame frame,
       int position)
       throws UnsupportedWindowException {
-    RowFilter filter = filter(condition, ignoreNulls ? List.of(value) : List.of());
+    QualifyingRows filter = filter(condition, ignoreNulls ? List.of(value) : List.of());
     return new NthValueCall(operands.columnOf(value), filter, frames.translate(frame), position);
   }
 
   private WindowCall aggregate(AggregateExpression call, SpecifiedWindowFrame frame)
       throws UnsupportedWindowException {
     int condition =
-        call.filter().isDefined() ? operands.columnOf(call.filter().get()) : RowFilter.NO_CONDITION;
+        call.filter().isDefined()
+            ? operands.columnOf(call.filter().get())
+            : QualifyingRows.NO_CONDITION;
     return switch (call.aggregateFunction()) {
       case Count count ->
           new CountCall(filter(condition, Scala.list(count.children())), frames.translate(frame));
@@ -160,9 +162,10 @@ final class CallTranslator {
   private WindowCall floatingSum(
       Expression value, boolean average, int condition, SpecifiedWindowFrame frame)
       throws UnsupportedWindowException {
-    Frame rows = frames.translate(frame);
+    FrameSpec rows = frames.translate(frame);
     if (conf.windowSegmentTreeEnabled()
-        && !(rows.lower() instanceof Frame.Unbounded || rows.upper() instanceof Frame.Unbounded)) {
+        && !(rows.lower() instanceof FrameSpec.Unbounded
+            || rows.upper() instanceof FrameSpec.Unbounded)) {
       throw new UnsupportedWindowException(
           "with spark.sql.window.segmentTree.enabled, Spark adds a sliding frame's doubles in"
               + " another order");
@@ -215,8 +218,8 @@ final class CallTranslator {
     return new ExactSumCall.Division(0, Double.POSITIVE_INFINITY);
   }
 
-  private RowFilter filter(int condition, List<Expression> notNull) {
-    return new RowFilter(
+  private QualifyingRows filter(int condition, List<Expression> notNull) {
+    return new QualifyingRows(
         condition, notNull.stream().filter(Expression::nullable).map(operands::columnOf).toList());
   }
 

@@ -5,11 +5,11 @@ import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
 
 /** {@code count} over a frame. */
-record CountCall(RowFilter filter, Frame frame) implements WindowCall {
+record CountCall(QualifyingRows filter, FrameSpec frame) implements WindowCall {
   @Override
   public Vector evaluate(WindowRows rows) {
     int[] counts = filter.countBefore(rows.batch());
-    RowRanges frames = rows.frames(frame);
+    FrameBounds frames = rows.frames(frame);
     long[] values = new long[rows.size()];
     for (int row = 0; row < values.length; row++) {
       values[row] = (long) counts[frames.ends()[row]] - counts[frames.starts()[row]];

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 record ExactSumCall(
     int column,
-    RowFilter filter,
-    Frame frame,
+    QualifyingRows filter,
+    FrameSpec frame,
     ValueType type,
     double sumLimit,
     @Nullable Division division)
@@ -35,7 +35,7 @@ record ExactSumCall(
   public @Nullable Vector evaluate(WindowRows rows) {
     FlatVector values = rows.batch().column(column).flat();
     int[] counts = filter.countBefore(rows.batch());
-    RowRanges frames = rows.frames(frame);
+    FrameBounds frames = rows.frames(frame);
     double largest = FrameSums.largest(values, counts);
     double bound = largest * frames.widest();
     if (bound >= sumLimit || (division != null && largest >= division.valueLimit())) {
@@ -48,11 +48,11 @@ record ExactSumCall(
             rows.size(),
             FrameSums.narrow(values.values(), counts, frames),
             wide ? FrameSums.upperHalves(values, counts, frames) : null,
-            RowFilter.occupied(counts, frames));
+            QualifyingRows.occupied(counts, frames));
     return division == null ? sums : averages(sums, counts, frames, division.digits());
   }
 
-  private Vector averages(FlatVector sums, int[] counts, RowRanges frames, int digits) {
+  private Vector averages(FlatVector sums, int[] counts, FrameBounds frames, int digits) {
     long factor = Math.powExact(10L, digits);
     long largestNarrowSum = Long.MAX_VALUE / 2 / factor;
     VectorBuilder averages = new VectorBuilder(type);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * values as doubles from first to last, and any other order would round differently. So a frame
  * whose start has moved is added up again, unless all values are whole and no sum can be rounded.
  */
-record FloatingSumCall(int column, RowFilter filter, Frame frame, boolean average)
+record FloatingSumCall(int column, QualifyingRows filter, FrameSpec frame, boolean average)
     implements WindowCall {
   /** A task looks whether it has been cancelled after this many additions, some milliseconds. */
   private static final long ADDITIONS_BETWEEN_CHECKS = 1 << 24;
@@ -19,15 +19,17 @@ record FloatingSumCall(int column, RowFilter filter, Frame frame, boolean averag
   @Override
   public Vector evaluate(WindowRows rows) {
     int[] counts = filter.countBefore(rows.batch());
-    RowRanges frames = rows.frames(frame);
+    FrameBounds frames = rows.frames(frame);
     double[] values = doubles(rows.batch().column(column).flat(), counts);
-    long[] whole = frame.lower() instanceof Frame.Unbounded ? null : whole(values, frames.widest());
+    long[] whole =
+        frame.lower() instanceof FrameSpec.Unbounded ? null : whole(values, frames.widest());
     long[] sums = whole == null ? addInOrder(values, frames) : addExactly(whole, counts, frames);
     for (int row = 0; average && row < sums.length; row++) {
       int count = counts[frames.ends()[row]] - counts[frames.starts()[row]];
       sums[row] = Double.doubleToRawLongBits(Double.longBitsToDouble(sums[row]) / count);
     }
-    return new FlatVector(ValueType.DOUBLE, sums.length, sums, RowFilter.occupied(counts, frames));
+    return new FlatVector(
+        ValueType.DOUBLE, sums.length, sums, QualifyingRows.occupied(counts, frames));
   }
 
   /** A row that does not pass is 0.0, which changes no sum that began at 0.0. */
@@ -61,7 +63,7 @@ record FloatingSumCall(int column, RowFilter filter, Frame frame, boolean averag
     return whole;
   }
 
-  private static long[] addExactly(long[] values, int[] counts, RowRanges frames) {
+  private static long[] addExactly(long[] values, int[] counts, FrameBounds frames) {
     long[] sums = FrameSums.narrow(values, counts, frames);
     for (int row = 0; row < sums.length; row++) {
       sums[row] = Double.doubleToRawLongBits((double) sums[row]);
@@ -69,7 +71,7 @@ record FloatingSumCall(int column, RowFilter filter, Frame frame, boolean averag
     return sums;
   }
 
-  private static long[] addInOrder(double[] values, RowRanges frames) {
+  private static long[] addInOrder(double[] values, FrameBounds frames) {
     long[] sums = new long[values.length];
     double sum = 0;
     long additions = 0;

@@ -29,7 +29,7 @@ final class FrameSums {
   }
 
   /** Sums in 64 bits, which wrap around as Spark's do. */
-  static long[] narrow(long[] values, int[] counts, RowRanges frames) {
+  static long[] narrow(long[] values, int[] counts, FrameBounds frames) {
     int rows = counts.length - 1;
     long[] totals = new long[rows + 1];
     long total = 0;
@@ -45,7 +45,7 @@ final class FrameSums {
   }
 
   /** The upper halves that make 128-bit sums of those from {@link #narrow}. */
-  static long[] upperHalves(FlatVector column, int[] counts, RowRanges frames) {
+  static long[] upperHalves(FlatVector column, int[] counts, FrameBounds frames) {
     int rows = column.size();
     long[] low = new long[rows + 1];
     long[] high = new long[rows + 1];

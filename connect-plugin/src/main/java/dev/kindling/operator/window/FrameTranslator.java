@@ -4,7 +4,7 @@ import dev.kindling.bridge.ValueTypes;
 import dev.kindling.kernels.sort.SortField;
 import dev.kindling.kernels.vector.Int128;
 import dev.kindling.operator.sort.Operands;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
@@ -38,12 +38,12 @@ import org.apache.spark.sql.types.YearMonthIntervalType;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
-/** Turns a window's keys and frames into columns and {@link Frame}s. */
+/** Turns a window's keys and frames into columns and {@link FrameSpec}s. */
 final class FrameTranslator {
   private final List<SortOrder> order;
   private final Operands operands;
   private final SQLConf conf;
-  private final Map<SpecifiedWindowFrame, Frame> frames = new HashMap<>();
+  private final Map<SpecifiedWindowFrame, FrameSpec> frames = new HashMap<>();
   private List<SortField> usedOrder = List.of();
 
   FrameTranslator(List<SortOrder> order, Operands operands, SQLConf conf) {
@@ -79,11 +79,11 @@ final class FrameTranslator {
   }
 
   /** Equal frames give one object, by which a task knows to find their rows once. */
-  Frame translate(SpecifiedWindowFrame frame) throws UnsupportedWindowException {
-    Frame translated = frames.get(frame);
+  FrameSpec translate(SpecifiedWindowFrame frame) throws UnsupportedWindowException {
+    FrameSpec translated = frames.get(frame);
     if (translated == null) {
       boolean rows = frame.frameType() instanceof RowFrame$;
-      translated = new Frame(bound(frame.lower(), rows), bound(frame.upper(), rows));
+      translated = new FrameSpec(bound(frame.lower(), rows), bound(frame.upper(), rows));
       frames.put(frame, translated);
     }
     return translated;
@@ -99,16 +99,16 @@ final class FrameTranslator {
     throw unsupported(offset);
   }
 
-  private Frame.Bound bound(Expression bound, boolean rows) throws UnsupportedWindowException {
+  private FrameSpec.Bound bound(Expression bound, boolean rows) throws UnsupportedWindowException {
     if (bound instanceof UnboundedPreceding$ || bound instanceof UnboundedFollowing$) {
-      return new Frame.Unbounded();
+      return new FrameSpec.Unbounded();
     }
     if (rows) {
-      return new Frame.RowOffset(bound instanceof CurrentRow$ ? 0 : rowOffset(bound));
+      return new FrameSpec.RowOffset(bound instanceof CurrentRow$ ? 0 : rowOffset(bound));
     }
     useOrder();
     if (bound instanceof CurrentRow$) {
-      return new Frame.Peers();
+      return new FrameSpec.Peers();
     }
     if (order.size() != 1) {
       throw unsupported(bound);
@@ -121,10 +121,10 @@ final class FrameTranslator {
       }
       BigInteger unscaled = value.toJavaBigDecimal().unscaledValue();
       BigInteger offset = key.isAscending() ? unscaled : unscaled.negate();
-      return new Frame.DecimalOffset(Int128.high(offset), offset.longValue());
+      return new FrameSpec.DecimalOffset(Int128.high(offset), offset.longValue());
     }
     Expression offset = key.isAscending() ? bound : new UnaryMinus(bound, conf.ansiEnabled());
-    return new Frame.KeyLimit(operands.columnOf(plus(key.child(), offset)));
+    return new FrameSpec.KeyLimit(operands.columnOf(plus(key.child(), offset)));
   }
 
   /** The expression that Spark's evaluator builds for a bound. */

@@ -7,7 +7,7 @@ import dev.kindling.kernels.vector.Vector;
  *
  * @param defaults the column that stands in where there is no such row, or {@link #NO_DEFAULT}
  */
-record LeadCall(int column, RowFilter filter, int offset, int defaults) implements WindowCall {
+record LeadCall(int column, QualifyingRows filter, int offset, int defaults) implements WindowCall {
   static final int NO_DEFAULT = -1;
 
   @Override
@@ -17,8 +17,8 @@ record LeadCall(int column, RowFilter filter, int offset, int defaults) implemen
       return values;
     }
     int[] counts = filter.countBefore(rows.batch());
-    int[] passing = RowFilter.passing(counts);
-    RowRanges partitions = rows.partitions();
+    int[] passing = QualifyingRows.passing(counts);
+    FrameBounds partitions = rows.partitions();
     int[] picked = new int[rows.size()];
     for (int row = 0; row < picked.length; row++) {
       long index = (long) offset + (offset > 0 ? counts[row + 1] - 1 : counts[row]);

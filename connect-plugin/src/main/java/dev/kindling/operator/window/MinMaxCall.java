@@ -10,11 +10,11 @@ import java.util.List;
  * the earliest. A queue holds the frame's rows that no later row beats, so each row enters and
  * leaves once.
  */
-record MinMaxCall(SortField value, RowFilter filter, Frame frame) implements WindowCall {
+record MinMaxCall(SortField value, QualifyingRows filter, FrameSpec frame) implements WindowCall {
   @Override
   public Vector evaluate(WindowRows rows) {
     int[] counts = filter.countBefore(rows.batch());
-    RowRanges frames = rows.frames(frame);
+    FrameBounds frames = rows.frames(frame);
     SortKeys keys = new SortKeys(rows.batch(), List.of(value));
     int[] queue = new int[rows.size()];
     int[] picked = new int[rows.size()];

@@ -7,14 +7,15 @@ import dev.kindling.kernels.vector.Vector;
  *
  * @param position among the frame's rows that pass, from 1; or {@link #LAST}
  */
-record NthValueCall(int column, RowFilter filter, Frame frame, int position) implements WindowCall {
+record NthValueCall(int column, QualifyingRows filter, FrameSpec frame, int position)
+    implements WindowCall {
   static final int LAST = -1;
 
   @Override
   public Vector evaluate(WindowRows rows) {
     int[] counts = filter.countBefore(rows.batch());
-    int[] passing = RowFilter.passing(counts);
-    RowRanges frames = rows.frames(frame);
+    int[] passing = QualifyingRows.passing(counts);
+    FrameBounds frames = rows.frames(frame);
     int[] picked = new int[rows.size()];
     for (int row = 0; row < picked.length; row++) {
       int before = counts[frames.starts()[row]];

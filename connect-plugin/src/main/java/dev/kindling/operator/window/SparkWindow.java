@@ -5,7 +5,7 @@ import dev.kindling.bridge.RowWriter;
 import dev.kindling.bridge.ValueTypes;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

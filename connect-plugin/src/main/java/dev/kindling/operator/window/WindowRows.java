@@ -15,15 +15,15 @@ final class WindowRows {
   private final Batch batch;
   private final List<SortField> order;
   private final long[] partitionChanges;
-  private final RowRanges partitions;
-  private final IdentityHashMap<Frame, RowRanges> frames = new IdentityHashMap<>(2);
-  private @Nullable RowRanges peers;
+  private final FrameBounds partitions;
+  private final IdentityHashMap<FrameSpec, FrameBounds> frames = new IdentityHashMap<>(2);
+  private @Nullable FrameBounds peers;
 
   WindowRows(Batch batch, List<SortField> partitionKey, List<SortField> order) {
     this.batch = batch;
     this.order = order;
     partitionChanges = new SortKeys(batch, partitionKey).changes();
-    partitions = RowRanges.between(partitionChanges, batch.size());
+    partitions = FrameBounds.between(partitionChanges, batch.size());
   }
 
   int size() {
@@ -34,40 +34,40 @@ final class WindowRows {
     return batch;
   }
 
-  RowRanges partitions() {
+  FrameBounds partitions() {
     return partitions;
   }
 
   /** For each row, those of its partition that tie with it. */
-  RowRanges peers() {
+  FrameBounds peers() {
     if (peers == null) {
       long[] changes = new SortKeys(batch, order).changes();
       for (int word = 0; word < changes.length; word++) {
         changes[word] |= partitionChanges[word];
       }
-      peers = RowRanges.between(changes, size());
+      peers = FrameBounds.between(changes, size());
     }
     return peers;
   }
 
-  RowRanges frames(Frame frame) {
-    RowRanges ranges = frames.get(frame);
+  FrameBounds frames(FrameSpec frame) {
+    FrameBounds ranges = frames.get(frame);
     if (ranges == null) {
       int[] ends = edges(frame.upper(), true, partitions.ends());
-      ranges = new RowRanges(edges(frame.lower(), false, ends), ends);
+      ranges = new FrameBounds(edges(frame.lower(), false, ends), ends);
       frames.put(frame, ranges);
     }
     return ranges;
   }
 
   /** The frames' starts or ends, none of them past its row's limit. */
-  private int[] edges(Frame.Bound bound, boolean upper, int[] limits) {
+  private int[] edges(FrameSpec.Bound bound, boolean upper, int[] limits) {
     return switch (bound) {
-      case Frame.Unbounded _ -> upper ? partitions.ends() : partitions.starts();
-      case Frame.RowOffset offset -> shifted(offset.rows() + (upper ? 1L : 0L), limits);
-      case Frame.Peers _ -> upper ? peers().ends() : capped(peers().starts(), limits);
-      case Frame.KeyLimit limit -> searched(batch.column(limit.column()), upper, limits);
-      case Frame.DecimalOffset offset -> searched(keysPlus(offset), upper, limits);
+      case FrameSpec.Unbounded _ -> upper ? partitions.ends() : partitions.starts();
+      case FrameSpec.RowOffset offset -> shifted(offset.rows() + (upper ? 1L : 0L), limits);
+      case FrameSpec.Peers _ -> upper ? peers().ends() : capped(peers().starts(), limits);
+      case FrameSpec.KeyLimit limit -> searched(batch.column(limit.column()), upper, limits);
+      case FrameSpec.DecimalOffset offset -> searched(keysPlus(offset), upper, limits);
     };
   }
 
@@ -112,7 +112,7 @@ final class WindowRows {
     return edges;
   }
 
-  private Vector keysPlus(Frame.DecimalOffset offset) {
+  private Vector keysPlus(FrameSpec.DecimalOffset offset) {
     FlatVector keys = batch.column(order.getFirst().column()).flat();
     long[] low = new long[size()];
     long[] high = new long[size()];

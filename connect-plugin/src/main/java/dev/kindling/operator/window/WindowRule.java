@@ -3,7 +3,7 @@ package dev.kindling.operator.window;
 import dev.kindling.plan.Decision;
 import dev.kindling.plan.OperatorRule;
 import dev.kindling.plan.RuleContext;
-import dev.kindling.support.Catalyst;
+import dev.kindling.spark.Catalyst;
 import org.apache.spark.sql.execution.window.WindowExec;
 
 /** Plans {@link WindowExec}. */

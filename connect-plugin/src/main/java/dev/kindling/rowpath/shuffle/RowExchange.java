@@ -1,7 +1,7 @@
 package dev.kindling.rowpath.shuffle;
 
 import dev.kindling.rowpath.slots.Slots;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

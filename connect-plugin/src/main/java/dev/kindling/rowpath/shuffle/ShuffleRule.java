@@ -1,7 +1,7 @@
 package dev.kindling.rowpath.shuffle;
 
-import dev.kindling.support.Catalyst;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Catalyst;
+import dev.kindling.spark.Scala;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 

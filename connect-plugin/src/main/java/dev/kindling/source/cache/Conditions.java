@@ -1,8 +1,8 @@
 package dev.kindling.source.cache;
 
 import dev.kindling.bridge.ColumnType;
-import dev.kindling.source.cache.Condition.Field;
-import dev.kindling.support.Scala;
+import dev.kindling.source.cache.BatchPredicate.Field;
+import dev.kindling.spark.Scala;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Translates a scan's predicates to a {@link Condition}, which needs no generated class. */
+/** Translates a scan's predicates to a {@link BatchPredicate}, which needs no generated class. */
 final class Conditions {
   private final Map<ExprId, Integer> ordinals;
 
@@ -42,21 +42,22 @@ final class Conditions {
     ordinals = ScannedColumns.ordinals(cached);
   }
 
-  static Condition of(Seq<Expression> predicates, Seq<Attribute> cached) {
+  static BatchPredicate of(Seq<Expression> predicates, Seq<Attribute> cached) {
     List<Expression> all = Scala.list(predicates);
     // Skipping rows would shift the numbers that a seeded rand() draws for the others.
     if (!all.stream().allMatch(Expression::deterministic)) {
-      return Condition.ALWAYS;
+      return BatchPredicate.ALWAYS;
     }
-    return new Condition.All(all.stream().map(new Conditions(cached)::translate).toList());
+    return new BatchPredicate.All(all.stream().map(new Conditions(cached)::translate).toList());
   }
 
-  private Condition translate(Expression predicate) {
+  private BatchPredicate translate(Expression predicate) {
     return switch (predicate) {
-      case And and -> new Condition.All(List.of(translate(and.left()), translate(and.right())));
-      case Or or -> new Condition.Either(translate(or.left()), translate(or.right()));
-      case IsNull test -> on(test.child(), Condition.HasNull::new);
-      case IsNotNull test -> on(test.child(), Condition.HasValue::new);
+      case And and ->
+          new BatchPredicate.All(List.of(translate(and.left()), translate(and.right())));
+      case Or or -> new BatchPredicate.Either(translate(or.left()), translate(or.right()));
+      case IsNull test -> on(test.child(), BatchPredicate.HasNull::new);
+      case IsNotNull test -> on(test.child(), BatchPredicate.HasValue::new);
       case Attribute flag -> oneOf(flag, List.of(true));
       case Not not when not.child() instanceof Attribute flag -> oneOf(flag, List.of(false));
       case Not not when not.child() instanceof EqualTo equal ->
@@ -78,12 +79,12 @@ final class Conditions {
               && string.isUTF8BinaryCollation()
               && constant(starts.left(), starts.right()) instanceof UTF8String prefix ->
           inRange(starts.left(), _ -> new RangeTest.Prefixed(prefix));
-      default -> Condition.ALWAYS;
+      default -> BatchPredicate.ALWAYS;
     };
   }
 
   /** A comparison of a column with a constant, whichever comes first. */
-  private Condition compare(
+  private BatchPredicate compare(
       BinaryComparison comparison,
       Function<Object, RangeTest> columnFirst,
       Function<Object, RangeTest> constantFirst) {
@@ -93,12 +94,12 @@ final class Conditions {
     }
     Object left = constant(comparison.right(), comparison.left());
     return left == null
-        ? Condition.ALWAYS
+        ? BatchPredicate.ALWAYS
         : inRange(comparison.right(), _ -> constantFirst.apply(left));
   }
 
   /** A null among the values makes no row true. */
-  private Condition oneOf(Expression column, Collection<Object> values) {
+  private BatchPredicate oneOf(Expression column, Collection<Object> values) {
     return inRange(
         column,
         type ->
@@ -106,20 +107,20 @@ final class Conditions {
                 values.stream().filter(Objects::nonNull).sorted(Bounds.order(type)).toList()));
   }
 
-  private Condition inRange(Expression column, Function<ColumnType, RangeTest> test) {
+  private BatchPredicate inRange(Expression column, Function<ColumnType, RangeTest> test) {
     return on(
         column,
         field ->
             Bounds.existFor(field.type())
-                ? new Condition.InRange(field, test.apply(field.type()))
-                : Condition.ALWAYS);
+                ? new BatchPredicate.InRange(field, test.apply(field.type()))
+                : BatchPredicate.ALWAYS);
   }
 
-  private Condition on(Expression column, Function<Field, Condition> condition) {
+  private BatchPredicate on(Expression column, Function<Field, BatchPredicate> condition) {
     Integer ordinal =
         column instanceof Attribute attribute ? ordinals.get(attribute.exprId()) : null;
     return ordinal == null
-        ? Condition.ALWAYS
+        ? BatchPredicate.ALWAYS
         : condition.apply(new Field(ordinal, ColumnType.of(column.dataType())));
   }
 

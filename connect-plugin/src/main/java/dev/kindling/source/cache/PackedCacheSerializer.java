@@ -4,7 +4,7 @@ import dev.kindling.bridge.ColumnType;
 import dev.kindling.bridge.ColumnarBatches;
 import dev.kindling.bridge.RowWriter;
 import dev.kindling.kernels.data.Block;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
@@ -98,7 +98,7 @@ public abstract class PackedCacheSerializer implements CachedBatchSerializer {
     }
   }
 
-  private record Prune(Condition condition)
+  private record Prune(BatchPredicate condition)
       implements Function2<Object, Iterator<CachedBatch>, Iterator<CachedBatch>>, Serializable {
     @Override
     public Iterator<CachedBatch> apply(Object partition, Iterator<CachedBatch> batches) {

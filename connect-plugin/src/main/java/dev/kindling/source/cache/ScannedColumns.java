@@ -6,7 +6,7 @@ import dev.kindling.bridge.ColumnType;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.Vector;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -57,7 +57,7 @@ final class Decoders {
         && (type instanceof StringType || type instanceof BinaryType)) {
       return new BytesDecoder();
     }
-    Layout layout = Layout.of(stored);
+    PlainLayout layout = PlainLayout.of(stored);
     Conversion conversion = conversion(stored, type);
     boolean rebased =
         physical == PrimitiveTypeName.INT96

@@ -109,9 +109,9 @@ final class FileBatches extends AbstractIterator<ColumnarBatch> implements Close
 
   private void start() throws IOException, InterruptedException {
     Split split = Split.open(scan, file);
-    Projection projection;
+    RequestedColumns projection;
     try {
-      projection = Projection.of(split);
+      projection = RequestedColumns.of(split);
     } catch (RuntimeException e) {
       ParquetReads.declined(file, reason(e));
       spark = new SparkBatches(split);

@@ -14,7 +14,7 @@ import org.apache.spark.sql.execution.columnar.LONG;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes any type of a fixed width. */
-record NumberDecoder(ValueType type, Layout layout, Conversion conversion) implements Decoder {
+record NumberDecoder(ValueType type, PlainLayout layout, Conversion conversion) implements Decoder {
   @Override
   public Vector dictionary(Bytes page, int count) {
     return page(Encoding.PLAIN, page, count).decode(0, new Validity(null, count));
@@ -36,7 +36,7 @@ record NumberDecoder(ValueType type, Layout layout, Conversion conversion) imple
   /** Any value's place can be computed, so a page needs no cursor. */
   private static final class Plain implements PageValues {
     private final ValueType type;
-    private final Layout layout;
+    private final PlainLayout layout;
     private final Conversion conversion;
     private final Bytes page;
     private final int capacity;
@@ -61,7 +61,7 @@ record NumberDecoder(ValueType type, Layout layout, Conversion conversion) imple
       conversion.apply(values, 0, count);
       rows.spread(values);
       long[] high =
-          layout instanceof Layout.WideDecimal wide
+          layout instanceof PlainLayout.WideDecimal wide
               ? wide.readHigh(page.data(), position, count, rows.rows())
               : null;
       if (high != null) {
@@ -72,7 +72,7 @@ record NumberDecoder(ValueType type, Layout layout, Conversion conversion) imple
 
     @Override
     public @Nullable Vector gather(int first, Validity rows, Selection selection) {
-      if (selection.count() > rows.rows() / 2 || layout instanceof Layout.WideDecimal) {
+      if (selection.count() > rows.rows() / 2 || layout instanceof PlainLayout.WideDecimal) {
         return null;
       }
       Validity selected = rows.select(selection);
@@ -91,7 +91,7 @@ record NumberDecoder(ValueType type, Layout layout, Conversion conversion) imple
     @Override
     public boolean read(int first, int count, Column into) {
       if (conversion != Conversion.NONE
-          || layout instanceof Layout.WideDecimal
+          || layout instanceof PlainLayout.WideDecimal
           || type == ValueType.FLOAT) {
         return false;
       }

@@ -1,8 +1,8 @@
 package dev.kindling.source.parquet;
 
 import dev.kindling.exec.KindlingPlan;
-import dev.kindling.support.Catalyst;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Catalyst;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;

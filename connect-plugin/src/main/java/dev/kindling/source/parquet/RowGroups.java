@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * strings are never copied, and it holds no more bytes than one page of each column.
  */
 final class RowGroups implements Closeable {
-  private final List<Projection.Stored> stored;
+  private final List<RequestedColumns.Stored> stored;
   private final PageVector.Recovery recovery;
   private final ReadBuffers buffers = new ReadBuffers();
   private final ParquetFileReader file;
@@ -37,7 +37,8 @@ final class RowGroups implements Closeable {
   private long leftInSplit;
   private long leftInGroup;
 
-  RowGroups(Split split, Projection projection, PageVector.Recovery recovery) throws IOException {
+  RowGroups(Split split, RequestedColumns projection, PageVector.Recovery recovery)
+      throws IOException {
     stored = projection.stored();
     this.recovery = recovery;
     constants = constants(split, stored);
@@ -92,7 +93,7 @@ final class RowGroups implements Closeable {
    * Decodes the columns in which a value that nobody reads would still make Spark's reader fail.
    */
   void checkOverflows(Batch batch) {
-    for (Projection.Stored column : stored) {
+    for (RequestedColumns.Stored column : stored) {
       if (column.decoder().mayOverflow()) {
         batch.column(column.ordinal()).load();
       }
@@ -124,7 +125,7 @@ final class RowGroups implements Closeable {
     return true;
   }
 
-  private static @Nullable Vector[] constants(Split split, List<Projection.Stored> stored) {
+  private static @Nullable Vector[] constants(Split split, List<RequestedColumns.Stored> stored) {
     List<DataType> types = split.scan().types();
     int required = split.scan().required().size();
     BitSet inFile = new BitSet();

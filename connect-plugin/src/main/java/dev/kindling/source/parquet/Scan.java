@@ -1,6 +1,6 @@
 package dev.kindling.source.parquet;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;

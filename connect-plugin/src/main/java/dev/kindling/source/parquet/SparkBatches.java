@@ -5,7 +5,7 @@ import dev.kindling.bridge.ValueTypes;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchBuilder;
 import dev.kindling.kernels.vector.BatchIterator;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;

@@ -13,7 +13,7 @@ import dev.kindling.kernels.emit.Emitter;
 import dev.kindling.kernels.run.Frame;
 import dev.kindling.kernels.shape.BoundShape;
 import dev.kindling.kernels.shape.ShapeBuilder;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.kindling.operator.aggregate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.exec.Tasks;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Outcome;
 import java.io.Serializable;

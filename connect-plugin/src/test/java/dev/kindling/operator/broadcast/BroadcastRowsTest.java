@@ -7,7 +7,7 @@ import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.FlatVector;
 import dev.kindling.kernels.vector.ValueType;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import org.apache.spark.SparkConf;
 import org.apache.spark.TaskContext$;

@@ -9,7 +9,7 @@ import dev.kindling.kernels.vector.BatchBuilder;
 import dev.kindling.kernels.vector.DictionaryVector;
 import dev.kindling.kernels.vector.Selection;
 import dev.kindling.kernels.vector.Vector;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import dev.kindling.testing.Edge;
 import java.util.ArrayList;
 import java.util.Arrays;

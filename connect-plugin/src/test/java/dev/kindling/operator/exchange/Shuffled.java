@@ -2,7 +2,7 @@ package dev.kindling.operator.exchange;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;

@@ -2,7 +2,7 @@ package dev.kindling.operator.join;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Outcome;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.kindling.rowpath.shuffle;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Outcome;
 import java.io.ByteArrayInputStream;

@@ -3,7 +3,7 @@ package dev.kindling.rowpath.slots;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import dev.kindling.testing.Answer;
 import dev.kindling.testing.LocalSpark;
 import java.io.Serializable;

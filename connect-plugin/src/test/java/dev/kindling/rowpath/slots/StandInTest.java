@@ -2,7 +2,7 @@ package dev.kindling.rowpath.slots;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kindling.bridge.ColumnType;
 import dev.kindling.cache.CacheSerializer;
 import dev.kindling.kernels.data.Block;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkConf;

@@ -2,7 +2,7 @@ package dev.kindling.source.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -115,7 +115,7 @@ class PruningTest {
       int skipped = 0;
       for (int field = 0; field < columns.size(); field++) {
         for (Expression predicate : predicates(columns.apply(field), field, rows, random)) {
-          Condition condition = Conditions.of(Scala.seq(List.of(predicate)), columns);
+          BatchPredicate condition = Conditions.of(Scala.seq(List.of(predicate)), columns);
           Expression bound =
               BindReferences.bindReference(
                   predicate, package$.MODULE$.AttributeSeq(columns), false);

@@ -2,7 +2,7 @@ package dev.kindling.source.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.List;
 import org.apache.spark.api.python.PythonEvalType;
 import org.apache.spark.sql.classic.SparkSession;

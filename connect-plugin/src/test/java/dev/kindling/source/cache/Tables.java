@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindling.kernels.vector.BatchIterator;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import dev.kindling.testing.LocalSpark;
 import java.io.IOException;
 import java.io.InputStream;

@@ -11,7 +11,7 @@ import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.DictionaryVector;
 import dev.kindling.kernels.vector.Selection;
 import dev.kindling.kernels.vector.Vector;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import dev.kindling.testing.LocalSpark;
 import dev.kindling.testing.Vectors;
 import java.io.IOException;

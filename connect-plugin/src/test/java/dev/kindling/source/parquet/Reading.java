@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kindling.bridge.ColumnarBatches;
 import dev.kindling.bridge.VectorAdapter;
 import dev.kindling.kernels.vector.Batch;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.Closeable;
 import java.nio.file.Path;
 import java.util.ArrayList;

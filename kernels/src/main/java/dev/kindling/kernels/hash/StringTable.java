@@ -46,7 +46,7 @@ final class StringTable {
 
   /** The arrays that it would allocate to take so many new strings. */
   long growth(int strings, long bytes) {
-    int length = Slots.lengthFor(size + strings);
+    int length = HashSlots.lengthFor(size + strings);
     long end = offsets[size] + bytes + PADDING;
     return (length > slots.length ? 8L * length : 0)
         + (size + strings >= offsets.length ? 8L * (size + strings) : 0)
@@ -66,7 +66,7 @@ final class StringTable {
     for (int from = 0; from < rows; from += RUN) {
       int to = Math.min(rows, from + RUN);
       for (int row = from; row < to; row++) {
-        ids[row] = Slots.hash(KeyHash.of(source, starts[row], lengths[row]));
+        ids[row] = HashSlots.hash(KeyHash.of(source, starts[row], lengths[row]));
       }
       if (slots.length > CACHED_SLOTS) {
         prefetch(ids, from, to);
@@ -84,7 +84,8 @@ final class StringTable {
     if (add) {
       reserve(1);
     }
-    return lookUp(Slots.hash(KeyHash.of(string, 0, string.length)), string, 0, string.length, add);
+    return lookUp(
+        HashSlots.hash(KeyHash.of(string, 0, string.length)), string, 0, string.length, add);
   }
 
   /** The strings with these numbers. They stay good, since bytes are only ever appended. */
@@ -127,9 +128,9 @@ final class StringTable {
     int[] found = new int[to - from];
     for (int i = 0; i < found.length; i++) {
       int hash = hashes[from + i];
-      long slot = slots[Slots.first(slots, hash)];
-      int differs = Slots.hash(slot) ^ hash;
-      found[i] = Math.max(Slots.number(slot), 0) & ~((differs | -differs) >> 31);
+      long slot = slots[HashSlots.first(slots, hash)];
+      int differs = HashSlots.hash(slot) ^ hash;
+      found[i] = Math.max(HashSlots.number(slot), 0) & ~((differs | -differs) >> 31);
     }
     for (int i = 0; i < found.length; i++) {
       found[i] = offsets[found[i]];
@@ -140,16 +141,16 @@ final class StringTable {
   }
 
   private int lookUp(int hash, byte[] source, int start, int length, boolean add) {
-    int position = Slots.first(slots, hash);
+    int position = HashSlots.first(slots, hash);
     for (long slot = slots[position]; slot != 0; slot = slots[position]) {
-      if (Slots.hash(slot) == hash) {
-        int id = Slots.number(slot);
+      if (HashSlots.hash(slot) == hash) {
+        int id = HashSlots.number(slot);
         int at = offsets[id];
         if (offsets[id + 1] - at == length && KeyHash.equal(data, at, source, start, length)) {
           return id;
         }
       }
-      position = Slots.next(slots, position);
+      position = HashSlots.next(slots, position);
     }
     if (!add) {
       return -1;
@@ -159,7 +160,7 @@ final class StringTable {
       growData((long) at + length + PADDING);
     }
     VectorBuilder.copy(source, start, data, at, length);
-    slots[position] = Slots.of(hash, size);
+    slots[position] = HashSlots.of(hash, size);
     offsets[size + 1] = at + length;
     return size++;
   }
@@ -173,9 +174,9 @@ final class StringTable {
   }
 
   private void reserve(int strings) {
-    int length = Slots.lengthFor(size + strings);
+    int length = HashSlots.lengthFor(size + strings);
     if (length > slots.length) {
-      slots = Slots.grown(slots, length);
+      slots = HashSlots.grown(slots, length);
     }
     if (size + strings >= offsets.length) {
       offsets = Arrays.copyOf(offsets, Math.max(size + strings + 1, 2 * offsets.length));

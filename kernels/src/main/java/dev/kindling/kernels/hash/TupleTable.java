@@ -32,7 +32,7 @@ final class TupleTable {
   long growth(int rows) {
     long words = (long) (size + rows) * width;
     long bytes = words > stored.length ? 8 * grownStore(words) : 0;
-    long index = 8L * Slots.lengthFor(size + rows);
+    long index = 8L * HashSlots.lengthFor(size + rows);
     // A direct index is dropped before its successor is made.
     return bytes
         + (direct != null
@@ -51,7 +51,9 @@ final class TupleTable {
   void insert(Tuples tuples, int[] ids) {
     reserve(tuples.rows);
     boolean fits =
-        direct != null ? direct.place(tuples) : Slots.lengthFor(size + tuples.rows) <= slots.length;
+        direct != null
+            ? direct.place(tuples)
+            : HashSlots.lengthFor(size + tuples.rows) <= slots.length;
     if (!fits) {
       reindex(tuples);
     }
@@ -100,7 +102,7 @@ final class TupleTable {
     int count = listUnsettled(rows, add ? 0 : -1, ids, pending);
     for (int i = 0; i < count; i++) {
       int row = pending[i];
-      ids[row] = search(Slots.hash(hashes[row]), tuples.codes, row, add);
+      ids[row] = search(HashSlots.hash(hashes[row]), tuples.codes, row, add);
     }
   }
 
@@ -113,11 +115,11 @@ final class TupleTable {
   /** Marks a row with -1 if its slot is empty or has another hash. */
   private void readFirstSlots(long[] hashes, int rows, int[] ids, int[] marks) {
     for (int row = 0; row < rows; row++) {
-      int hash = Slots.hash(hashes[row]);
-      long slot = slots[Slots.first(slots, hash)];
-      int differs = Slots.hash(slot) ^ hash;
-      ids[row] = Slots.number(slot);
-      marks[row] = (differs | -differs | Slots.number(slot)) >> 31;
+      int hash = HashSlots.hash(hashes[row]);
+      long slot = slots[HashSlots.first(slots, hash)];
+      int differs = HashSlots.hash(slot) ^ hash;
+      ids[row] = HashSlots.number(slot);
+      marks[row] = (differs | -differs | HashSlots.number(slot)) >> 31;
     }
   }
 
@@ -143,17 +145,17 @@ final class TupleTable {
   }
 
   private int search(int hash, long[][] codes, int row, boolean add) {
-    int position = Slots.first(slots, hash);
+    int position = HashSlots.first(slots, hash);
     for (long slot = slots[position]; slot != 0; slot = slots[position]) {
-      if (Slots.hash(slot) == hash && holds(Slots.number(slot), codes, row)) {
-        return Slots.number(slot);
+      if (HashSlots.hash(slot) == hash && holds(HashSlots.number(slot), codes, row)) {
+        return HashSlots.number(slot);
       }
-      position = Slots.next(slots, position);
+      position = HashSlots.next(slots, position);
     }
     if (!add) {
       return -1;
     }
-    slots[position] = Slots.of(hash, size);
+    slots[position] = HashSlots.of(hash, size);
     append(codes, row);
     return size - 1;
   }
@@ -208,9 +210,9 @@ final class TupleTable {
       direct.fill(stored, size);
       direct.place(tuples);
     } else if (slots.length > 0) {
-      slots = Slots.grown(slots, Slots.lengthFor(count));
+      slots = HashSlots.grown(slots, HashSlots.lengthFor(count));
     } else {
-      hashAll(Slots.lengthFor(count));
+      hashAll(HashSlots.lengthFor(count));
     }
   }
 
@@ -236,7 +238,7 @@ final class TupleTable {
       for (int k = 0; k < width; k++) {
         hash = KeyHash.mix(hash, stored[number * width + k]);
       }
-      Slots.add(slots, Slots.of(Slots.hash(hash), number));
+      HashSlots.add(slots, HashSlots.of(HashSlots.hash(hash), number));
     }
   }
 }

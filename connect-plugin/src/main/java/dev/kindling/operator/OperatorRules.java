@@ -1,4 +1,4 @@
-package dev.kindling;
+package dev.kindling.operator;
 
 import dev.kindling.operator.aggregate.AggregateRule;
 import dev.kindling.operator.broadcast.BroadcastRule;

@@ -14,7 +14,7 @@ import java.util.List;
  * @param condition the column of its FILTER clause, or {@link #NO_CONDITION}
  * @param notNull the columns in which it skips nulls
  */
-record RowFilter(int condition, List<Integer> notNull) implements Serializable {
+record QualifyingRows(int condition, List<Integer> notNull) implements Serializable {
   static final int NO_CONDITION = -1;
 
   /** For each row, and for the end, how many rows before it pass. */
@@ -49,7 +49,7 @@ record RowFilter(int condition, List<Integer> notNull) implements Serializable {
   }
 
   /** A bitmap of the frames in which a row passes. */
-  static long[] occupied(int[] counts, RowRanges frames) {
+  static long[] occupied(int[] counts, FrameBounds frames) {
     int[] starts = frames.starts();
     int[] ends = frames.ends();
     long[] bits = new long[Bits.words(starts.length)];

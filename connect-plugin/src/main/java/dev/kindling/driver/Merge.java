@@ -1,7 +1,7 @@
-package dev.kindling.floor;
+package dev.kindling.driver;
 
 import dev.kindling.rowpath.slots.Slots;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;

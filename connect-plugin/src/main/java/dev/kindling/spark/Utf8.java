@@ -1,4 +1,4 @@
-package dev.kindling.support;
+package dev.kindling.spark;
 
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;

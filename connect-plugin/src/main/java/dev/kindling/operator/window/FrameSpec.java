@@ -3,7 +3,7 @@ package dev.kindling.operator.window;
 import java.io.Serializable;
 
 /** The rows of its partition that a window function sees for one row. */
-record Frame(Bound lower, Bound upper) implements Serializable {
+record FrameSpec(Bound lower, Bound upper) implements Serializable {
   sealed interface Bound extends Serializable {}
 
   /** The partition's first or last row. */

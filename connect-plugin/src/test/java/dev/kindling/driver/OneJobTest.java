@@ -1,4 +1,4 @@
-package dev.kindling.floor;
+package dev.kindling.driver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -111,7 +111,7 @@ class OneJobTest {
   void explainShowsTheFunctions() {
     var execution = kindling.sql("SELECT max(id) FROM range(9)").queryExecution();
     assertThat(execution.explainString(FormattedMode$.MODULE$))
-        .containsPattern("\\(\\d\\) DriverAggregate\\n.*\\n.*\\nFunctions \\[1]: \\[max");
+        .containsPattern("\\(\\d\\) KindlingDriverAggregate\\n.*\\n.*\\nFunctions \\[1]: \\[max");
   }
 
   private String plan(String query) {

@@ -11,7 +11,7 @@ import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
 
 /** Streams batches past a table, and looks each one's keys up. Every kind of join starts here. */
-final class Probe {
+final class JoinProbe {
   private static final Batch NO_ROWS = new Batch(0);
 
   final JoinSpec spec;
@@ -31,7 +31,7 @@ final class Probe {
   private Batch batch = NO_ROWS;
   private int hits;
 
-  Probe(JoinSpec spec, JoinTable table, Side build, BatchIterator input) {
+  JoinProbe(JoinSpec spec, JoinTable table, Side build, BatchIterator input) {
     this.spec = spec;
     this.table = table;
     this.build = build;

@@ -1,9 +1,9 @@
-package dev.kindling.floor;
+package dev.kindling.driver;
 
-import dev.kindling.support.Catalyst;
-import dev.kindling.support.Mode;
-import dev.kindling.support.Scala;
-import dev.kindling.support.Settings;
+import dev.kindling.spark.Catalyst;
+import dev.kindling.spark.Mode;
+import dev.kindling.spark.Scala;
+import dev.kindling.spark.Settings;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;

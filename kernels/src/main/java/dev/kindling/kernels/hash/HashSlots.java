@@ -4,8 +4,8 @@ package dev.kindling.kernels.hash;
  * Open addressing for things that are numbered from 0. A slot holds a hash beside the number, so
  * that neither a mismatch nor growing has to look at the things themselves.
  */
-final class Slots {
-  private Slots() {}
+final class HashSlots {
+  private HashSlots() {}
 
   /** Where to start looking. It goes by the hash's top bits, which keeps growing sequential. */
   static int first(long[] slots, int hash) {

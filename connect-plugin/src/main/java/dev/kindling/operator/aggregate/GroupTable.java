@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The groups that a task holds, with the state of their functions. */
-final class Groups {
+final class GroupTable {
   private final Aggregation aggregation;
   private final KeyTable table;
   private final Accumulators accumulators;
@@ -20,7 +20,7 @@ final class Groups {
   private long tableBytes;
   private int batchRows;
 
-  Groups(Aggregation aggregation) {
+  GroupTable(Aggregation aggregation) {
     this.aggregation = aggregation;
     table = new KeyTable(aggregation.inputs().subList(0, aggregation.keys()));
     rows = new GroupedRows(aggregation.keys() > 0);

@@ -1,4 +1,4 @@
-package dev.kindling.support;
+package dev.kindling.spark;
 
 /** The values of {@code spark.kindling.mode}. */
 public enum Mode {

@@ -4,9 +4,9 @@ import dev.kindling.kernels.data.Bits;
 
 /** For each row, a run of rows from its start up to its end. Neither falls from row to row. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-record RowRanges(int[] starts, int[] ends) {
+record FrameBounds(int[] starts, int[] ends) {
   /** Each row's run, where a set bit begins a run. The first row does in any case. */
-  static RowRanges between(long[] changes, int rows) {
+  static FrameBounds between(long[] changes, int rows) {
     int[] starts = new int[rows];
     int[] ends = new int[rows];
     for (int row = 0, start = 0; row < rows; row++) {
@@ -17,7 +17,7 @@ record RowRanges(int[] starts, int[] ends) {
       ends[row] = end;
       end = Bits.get(changes, row) ? row : end;
     }
-    return new RowRanges(starts, ends);
+    return new FrameBounds(starts, ends);
   }
 
   int widest() {

@@ -1,4 +1,4 @@
-package dev.kindling.support;
+package dev.kindling.spark;
 
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;

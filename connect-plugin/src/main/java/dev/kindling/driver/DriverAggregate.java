@@ -1,7 +1,7 @@
-package dev.kindling.floor;
+package dev.kindling.driver;
 
 import dev.kindling.plan.DriverSide;
-import dev.kindling.support.Scala;
+import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.kindling.support;
+package dev.kindling.spark;
 
 import dev.kindling.kernels.Tier;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-package dev.kindling.support;
+package dev.kindling.spark;
 
 import java.util.Collection;
 import java.util.List;

@@ -11,7 +11,7 @@ import org.apache.spark.sql.execution.columnar.FLOAT;
 import org.jspecify.annotations.Nullable;
 
 /** How the plain encoding lays out numbers of one width. */
-sealed interface Layout {
+sealed interface PlainLayout {
   int bytes();
 
   /** Reads {@code count} numbers, all of which the caller knows to lie within {@code data}. */
@@ -24,7 +24,7 @@ sealed interface Layout {
     }
   }
 
-  static Layout of(PrimitiveType type) {
+  static PlainLayout of(PrimitiveType type) {
     return switch (type.getPrimitiveTypeName()) {
       case INT32, FLOAT -> new Four();
       case INT64, DOUBLE -> new Eight();
@@ -40,7 +40,7 @@ sealed interface Layout {
     };
   }
 
-  record Four() implements Layout {
+  record Four() implements PlainLayout {
     @Override
     public int bytes() {
       return Integer.BYTES;
@@ -61,7 +61,7 @@ sealed interface Layout {
     }
   }
 
-  record Eight() implements Layout {
+  record Eight() implements PlainLayout {
     @Override
     public int bytes() {
       return Long.BYTES;
@@ -84,7 +84,7 @@ sealed interface Layout {
   }
 
   /** The nanoseconds of a day, and then the day. */
-  record JulianTimestamp() implements Layout {
+  record JulianTimestamp() implements PlainLayout {
     @Override
     public int bytes() {
       return Long.BYTES + Integer.BYTES;
@@ -102,7 +102,7 @@ sealed interface Layout {
   }
 
   /** Big-endian two's complement, of at most 8 bytes. */
-  record ShortDecimal(int bytes) implements Layout {
+  record ShortDecimal(int bytes) implements PlainLayout {
     @Override
     public void read(byte[] data, int position, long[] into, int at, int count) {
       int surplus = Long.SIZE - bytes * Byte.SIZE;
@@ -113,7 +113,7 @@ sealed interface Layout {
   }
 
   /** The same of 9 to 16 bytes. {@link #read} gives the lower 64 bits. */
-  record WideDecimal(int bytes) implements Layout {
+  record WideDecimal(int bytes) implements PlainLayout {
     @Override
     public void read(byte[] data, int position, long[] into, int at, int count) {
       for (int i = 0; i < count; i++) {

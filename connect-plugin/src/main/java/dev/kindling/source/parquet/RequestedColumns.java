@@ -24,7 +24,7 @@ import scala.Option;
  *
  * @param requested the columns, as parquet-java is asked for them
  */
-record Projection(MessageType requested, List<Stored> stored) {
+record RequestedColumns(MessageType requested, List<Stored> stored) {
   /** Old writers name BIT_PACKED for levels that a flat column does not have. */
   @SuppressWarnings("deprecation")
   private static final Set<Encoding> ENCODINGS =
@@ -39,7 +39,7 @@ record Projection(MessageType requested, List<Stored> stored) {
   record Stored(int ordinal, ColumnDescriptor descriptor, Decoder decoder) {}
 
   /** Declines whatever the footer shows to be beyond Kindling, before any page is read. */
-  static Projection of(Split split) {
+  static RequestedColumns of(Split split) {
     FileMetaData file = split.footer().getFileMetaData();
     if (file.getEncryptionType() != EncryptionType.UNENCRYPTED) {
       throw new Declined(Reason.ENCRYPTION);
@@ -75,7 +75,7 @@ record Projection(MessageType requested, List<Stored> stored) {
               Decoders.of(type.asPrimitiveType(), field.dataType(), split)));
     }
     checkChunks(split.footer().getBlocks(), stored);
-    return new Projection(requested, stored);
+    return new RequestedColumns(requested, stored);
   }
 
   private static void checkChunks(List<BlockMetaData> groups, List<Stored> stored) {

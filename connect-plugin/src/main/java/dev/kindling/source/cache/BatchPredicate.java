@@ -6,16 +6,16 @@ import java.util.List;
 import org.apache.spark.sql.columnar.CachedBatch;
 
 /** What a batch's statistics must allow, for a predicate to be true in one of its rows. */
-sealed interface Condition extends Serializable {
+sealed interface BatchPredicate extends Serializable {
   /** The condition of a predicate about which the statistics say nothing. */
-  Condition ALWAYS = new All(List.of());
+  BatchPredicate ALWAYS = new All(List.of());
 
   boolean mayHold(CachedBatch batch);
 
-  record All(List<Condition> parts) implements Condition {
+  record All(List<BatchPredicate> parts) implements BatchPredicate {
     @Override
     public boolean mayHold(CachedBatch batch) {
-      for (Condition part : parts) {
+      for (BatchPredicate part : parts) {
         if (!part.mayHold(batch)) {
           return false;
         }
@@ -24,21 +24,21 @@ sealed interface Condition extends Serializable {
     }
   }
 
-  record Either(Condition left, Condition right) implements Condition {
+  record Either(BatchPredicate left, BatchPredicate right) implements BatchPredicate {
     @Override
     public boolean mayHold(CachedBatch batch) {
       return left.mayHold(batch) || right.mayHold(batch);
     }
   }
 
-  record HasNull(Field field) implements Condition {
+  record HasNull(Field field) implements BatchPredicate {
     @Override
     public boolean mayHold(CachedBatch batch) {
       return field.open(batch).nulls() > 0;
     }
   }
 
-  record HasValue(Field field) implements Condition {
+  record HasValue(Field field) implements BatchPredicate {
     @Override
     public boolean mayHold(CachedBatch batch) {
       return field.open(batch).nulls() < batch.numRows();
@@ -46,7 +46,7 @@ sealed interface Condition extends Serializable {
   }
 
   /** The column has values, and their range passes a test. */
-  record InRange(Field field, RangeTest test) implements Condition {
+  record InRange(Field field, RangeTest test) implements BatchPredicate {
     @Override
     public boolean mayHold(CachedBatch batch) {
       StoredColumn column = field.open(batch);
