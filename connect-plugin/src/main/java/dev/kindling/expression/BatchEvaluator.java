@@ -103,6 +103,7 @@ final class BatchEvaluator {
     if (position == 0) {
       frame = runKernel();
     }
+    boolean handedOver = frame != null;
     if (frame != null) {
       Result result = finishKernel(frame);
       if (result != null) {
@@ -113,7 +114,10 @@ final class BatchEvaluator {
     if (all == null) {
       all = new RowEvaluator(whole);
     }
-    RowEvaluator.Piece piece = all.evaluate(batch, rowsBetween(position, batch.size()));
+    if (position == 0 || handedOver) {
+      all.start(batch, rowsBetween(position, batch.size()));
+    }
+    RowEvaluator.Piece piece = all.next();
     error = piece.error();
     return assemble(piece, null);
   }
@@ -158,11 +162,10 @@ final class BatchEvaluator {
     if (rest == null) {
       rest = new RowEvaluator(left);
     }
-    long[] candidates = rowsBetween(position, batch.size());
-    for (int word = 0; word < Block.WORDS; word++) {
-      candidates[word] &= results.selected()[word];
+    if (position == 0) {
+      rest.start(batch, results.selected().clone());
     }
-    RowEvaluator.Piece piece = rest.evaluate(batch, candidates);
+    RowEvaluator.Piece piece = rest.next();
     return piece.error() == null ? assemble(piece, results) : null;
   }
 

@@ -38,7 +38,7 @@ final class DeferredErrors {
 
   DeferredErrors(RowProgram program) {
     outputs = RowEvaluator.outputsAndHoisted(program);
-    Seq<Attribute> input = Scala.seq(program.input());
+    Seq<Attribute> input = Scala.seq(program.projected().attributes());
     List<Expression> others = new ArrayList<>(outputs);
     for (int output : program.deferred()) {
       Expression expression = outputs.get(output);

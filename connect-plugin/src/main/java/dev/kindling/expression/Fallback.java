@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param subject the expression, or null for a whole operator
  * @param reason in the user's words, and with no constant or column of the query where possible
- * @param required whether {@code require} mode refuses a query for it
+ * @param required whether the mode "require" refuses a query for it
  */
 public record Fallback(@Nullable Expression subject, String reason, boolean required)
     implements Serializable {}

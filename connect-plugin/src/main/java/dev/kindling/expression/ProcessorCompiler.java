@@ -77,7 +77,9 @@ final class ProcessorCompiler {
     Kernel kernel = onKernel.isEmpty() && kernelOutputs == 0 ? null : kernel();
     RowProgram rest = rowProgram(restConjuncts, restOutputs, Set.of(), List.of());
     if (rest != null) {
-      gain -= CostModel.toRows(rest.input().size()) + CostModel.toColumns(restOutputs.size());
+      gain -=
+          CostModel.toRows(rest.tested().positions().size() + rest.projected().positions().size())
+              + CostModel.toColumns(restOutputs.size());
     }
     program =
         new ProcessorProgram(

@@ -1,8 +1,6 @@
 package dev.kindling.expression;
 
-import dev.kindling.bridge.ColumnarBatches;
 import dev.kindling.bridge.RowReader;
-import dev.kindling.bridge.RowWriter;
 import dev.kindling.kernels.data.Bits;
 import dev.kindling.kernels.data.Block;
 import dev.kindling.kernels.vector.Batch;
@@ -10,6 +8,7 @@ import dev.kindling.kernels.vector.Selection;
 import dev.kindling.rowpath.slots.Slots;
 import dev.kindling.spark.Scala;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
@@ -24,8 +23,6 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Predicate$;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.Tuple2;
@@ -46,26 +43,32 @@ final class RowEvaluator {
   record Piece(Batch outputs, long[] selected, int end, @Nullable Exception error) {}
 
   private final RowProgram program;
-  private final Seq<Attribute> input;
-  private final List<DataType> inputTypes;
-  private final int[] positions;
   private final @Nullable BasePredicate filter;
   private final @Nullable UnsafeProjection projection;
-  private final RowWriter rows;
+  private final InputRows tested;
+  private final InputRows projected;
   private final RowReader results;
   private @Nullable DeferredErrors deferred;
 
+  // The batch, those of its candidates that have passed and are still to project, and the filter's
+  // error.
+  private Batch batch = new Batch(0);
+  private long[] pending = {};
+  private @Nullable Exception filterError;
+
   RowEvaluator(RowProgram program) {
     this.program = program;
-    input = Scala.seq(program.input());
-    inputTypes = program.input().stream().map(Attribute::dataType).toList();
-    positions = program.positions().stream().mapToInt(Integer::intValue).toArray();
     filter =
         program.conjuncts().isEmpty()
             ? null
-            : Predicate$.MODULE$.create(Slots.in(allInTurn(program.conjuncts())), input);
-    projection = program.outputs().isEmpty() ? null : projection(outputsAndHoisted(program), input);
-    rows = new RowWriter(inputTypes);
+            : Predicate$.MODULE$.create(
+                Slots.in(allInTurn(program.conjuncts())), Scala.seq(program.tested().attributes()));
+    projection =
+        program.outputs().isEmpty()
+            ? null
+            : projection(outputsAndHoisted(program), Scala.seq(program.projected().attributes()));
+    tested = new InputRows(program.tested());
+    projected = new InputRows(program.projected());
     results = new RowReader(outputsAndHoisted(program).stream().map(Expression::dataType).toList());
     if (filter != null) {
       filter.initialize(TaskContext.getPartitionId());
@@ -79,45 +82,63 @@ final class RowEvaluator {
     return projection;
   }
 
-  /** Evaluates the candidates in order, until the outputs fill a batch or a row raises an error. */
-  Piece evaluate(Batch batch, long[] candidates) {
+  /**
+   * Filters a batch's candidates, up to the first that raises an error. It keeps their bitmap, and
+   * changes it.
+   */
+  void start(Batch rows, long[] candidates) {
+    batch = rows;
+    pending = candidates;
+    filterError = null;
+    if (filter == null) {
+      return;
+    }
     Selection selection = Selection.of(candidates);
-    Batch read = batch.project(positions);
-    read = selection.count() == batch.size() ? read : read.select(selection);
-    // Writing a row out would read values that the expressions might not.
-    ColumnarBatch view = read.hasFailures() ? ColumnarBatches.toSpark(read, inputTypes) : null;
-    if (view == null && selection.count() > 0) {
-      rows.start(read);
+    Arrays.fill(pending, 0);
+    try {
+      tested.start(batch, selection);
+      for (int i = 0; i < selection.count(); i++) {
+        int row = selection.rows()[i];
+        pending[row >>> 6] |= (filter.eval(tested.row(i)) ? 1L : 0L) << row;
+      }
+    } catch (Exception e) {
+      filterError = e;
+    }
+  }
+
+  /**
+   * Projects the next rows that have passed, until the outputs fill a batch or a row raises an
+   * error.
+   */
+  Piece next() {
+    if (projection == null) {
+      return new Piece(new Batch(Bits.count(pending)), pending, batch.size(), filterError);
     }
     results.clear();
     if (deferred != null) {
       deferred.clear();
     }
+    Selection selection = Selection.of(pending);
     long[] selected = new long[Block.WORDS];
     int end = batch.size();
-    Exception error = null;
+    Exception error = filterError;
     try {
+      projected.start(batch, selection);
       for (int i = 0; i < selection.count(); i++) {
         int row = selection.rows()[i];
-        if (projection != null && results.isFull()) {
+        if (results.isFull()) {
           end = row;
+          error = null;
           break;
         }
-        InternalRow values = view == null ? rows.row(i) : view.getRow(i);
-        if (filter == null || filter.eval(values)) {
-          if (projection != null) {
-            results.append(project(projection, values));
-          }
-          selected[row >>> 6] |= 1L << row;
-        }
+        results.append(project(projection, projected.row(i)));
+        selected[row >>> 6] |= 1L << row;
       }
     } catch (Exception e) {
       error = e;
     }
-    Batch outputs =
-        projection == null
-            ? new Batch(Bits.count(selected))
-            : results.build().columns(0, program.outputs().size());
+    Arrays.setAll(pending, word -> pending[word] & ~selected[word]);
+    Batch outputs = results.build().columns(0, program.outputs().size());
     return new Piece(deferred == null ? outputs : deferred.attachTo(outputs), selected, end, error);
   }
 

@@ -14,39 +14,44 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 /**
  * Expressions for Spark's own code to evaluate, a row at a time.
  *
- * @param positions where each of the input's attributes is in a batch
+ * @param tested the columns that the conjuncts read
+ * @param projected those that the outputs read, which are loaded only for the rows that pass
  * @param deferred the positions of the outputs whose errors wait until the value is used
  * @param hoisted the common subexpressions, which Spark evaluates for every row even so
  */
 record RowProgram(
-    List<Attribute> input,
-    List<Integer> positions,
+    Columns tested,
     List<Expression> conjuncts,
+    Columns projected,
     List<Expression> outputs,
     Set<Integer> deferred,
     List<Expression> hoisted)
     implements Serializable {
 
-  /** Over those of a batch's columns that the expressions read. */
+  /** Some attributes, and where each is in a batch. */
+  record Columns(List<Attribute> attributes, List<Integer> positions) implements Serializable {
+    static Columns readBy(Stream<Expression> roots, List<Attribute> all) {
+      Set<ExprId> read = new HashSet<>();
+      roots.forEach(root -> root.references().foreach(column -> read.add(column.exprId())));
+      List<Integer> positions =
+          IntStream.range(0, all.size())
+              .filter(i -> read.remove(all.get(i).exprId()))
+              .boxed()
+              .toList();
+      return new Columns(positions.stream().map(all::get).toList(), positions);
+    }
+  }
+
   static RowProgram of(
       List<Attribute> columns,
       List<Expression> conjuncts,
       List<Expression> outputs,
       Set<Integer> deferred,
       List<Expression> hoisted) {
-    Set<ExprId> read = new HashSet<>();
-    Stream.of(conjuncts, outputs, hoisted)
-        .flatMap(List::stream)
-        .forEach(root -> root.references().foreach(column -> read.add(column.exprId())));
-    List<Integer> positions =
-        IntStream.range(0, columns.size())
-            .filter(i -> read.remove(columns.get(i).exprId()))
-            .boxed()
-            .toList();
     return new RowProgram(
-        positions.stream().map(columns::get).toList(),
-        positions,
+        Columns.readBy(conjuncts.stream(), columns),
         withOrigins(conjuncts),
+        Columns.readBy(Stream.concat(outputs.stream(), hoisted.stream()), columns),
         withOrigins(outputs),
         Set.copyOf(deferred),
         withOrigins(hoisted));

@@ -32,7 +32,7 @@ public final class PlanReport {
    * A shape that one of Kindling's operators runs, or something that Spark's code runs.
    *
    * @param expression null if the reason is for a whole operator
-   * @param required whether {@code require} mode refuses a query for it
+   * @param required whether the mode "require" refuses a query for it
    */
   public record Entry(
       String operator,

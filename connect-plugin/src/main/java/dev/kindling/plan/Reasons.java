@@ -86,10 +86,8 @@ final class Reasons {
 
   /** For an operator that Kindling could run, but not at a gain. */
   static String notWorthIt(SparkPlan operator) {
-    SparkPlan input = operator;
-    while (input == operator
-        ? input.children().nonEmpty()
-        : input instanceof ProjectExec || input instanceof FilterExec) {
+    SparkPlan input = operator.children().isEmpty() ? operator : operator.children().head();
+    while (input instanceof ProjectExec || input instanceof FilterExec) {
       input = input.children().head();
     }
     return input.supportsColumnar()

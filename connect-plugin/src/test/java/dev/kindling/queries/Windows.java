@@ -105,7 +105,7 @@ final class Windows {
             List.of("{DOUBLE}", "0.5", "1", "2000"),
             List.of("CAST({DECIMAL} AS decimal(18,2))", "0.01", "1.5", "9000"),
             List.of("{DATE}", "1", "31", "4000"),
-            List.of("{TIMESTAMP}", "INTERVAL 1 SECOND", "INTERVAL 30 DAYS", "INTERVAL 9 YEARS"));
+            List.of("{TIMESTAMP}", "INTERVAL 1 SECOND", "INTERVAL 30 DAYS", "INTERVAL 3000 DAYS"));
     String key = scalars.fill(keyAndOffsets.getFirst(), SqlType.INT, input.columns());
     String[] offsets = keyAndOffsets.stream().skip(1).toArray(String[]::new);
     return "ORDER BY " + key + Relation.direction(dice) + frame("RANGE", input, offsets);

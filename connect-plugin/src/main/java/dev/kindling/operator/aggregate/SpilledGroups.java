@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * GroupTable that did not fit, split by a hash of their keys. A partition has the saved state of
- * some groups, and then rows in their order, so that going on from it changes no result by one bit.
+ * Groups that did not fit, split by a hash of their keys. A partition has the saved state of some
+ * groups, and then rows in their order, so that going on from it changes no result by one bit.
  */
 final class SpilledGroups {
   private static final int PARTITION_BITS = 4;

@@ -6,7 +6,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.classic.Dataset;
 import org.apache.spark.sql.classic.SparkSession;
 
-/** A table with a column of each type, which no kernel reads, so that all code is Spark's. */
+/** A table of rows, with a column of each type. What is cheap over it stays in Spark. */
 final class Fixture {
   private static final String COLUMNS =
       """

@@ -23,7 +23,7 @@ class RealValuesTest {
   void planTextIsSparks() {
     String query =
         """
-        SELECT i % 7, n IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11), 6 * 7 + i, id
+        SELECT i % 7, n IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11), 6 * 7 + i, id, input_file_name()
         FROM (SELECT * FROM t WHERE x > 1.5D AND text < 'a' LIMIT 9) JOIN range(5, 50) ON id = l + 3
         """;
     String plan = explain(Fixture.slotted(ADAPTIVE + false), query);

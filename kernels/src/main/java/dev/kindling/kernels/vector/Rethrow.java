@@ -12,7 +12,10 @@ public final class Rethrow {
     return Rethrow.<RuntimeException>as(error);
   }
 
-  @SuppressWarnings("unchecked") // The cast is erased, and only the compiler checks exceptions.
+  @SuppressWarnings({
+    "unchecked",
+    "TypeParameterUnusedInFormals"
+  }) // The cast is erased, and only the compiler checks exceptions.
   private static <T extends Exception> T as(Exception error) throws T {
     throw (T) error;
   }
