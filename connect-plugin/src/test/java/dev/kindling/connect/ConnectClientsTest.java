@@ -70,7 +70,7 @@ class ConnectClientsTest {
     String output = "--python_out=" + scratch;
     run(new ProcessBuilder(protoc, "-Isrc/main/resources", output, "kindling.proto"), scratch);
 
-    var tests = new ProcessBuilder(python, "-B", "-m", "unittest", "discover", "src/test/python");
+    var tests = new ProcessBuilder(python, "-B", "-u", "src/test/python/run_tests.py");
     tests.environment().put("KINDLING_URL", url());
     tests.environment().put("PYTHONPATH", scratch + File.pathSeparator + "../docs/examples");
     run(tests, scratch);

@@ -158,10 +158,12 @@ class InterpreterPropertyTest {
         switch (value) {
           case null -> {}
           case Boolean truth -> Bits.set(column.bits(), row, truth);
+          // The kernel reads only the nulls.
+          case Object _ when column.lane() == Lane.BOOL -> {}
           case Double number -> column.doubles()[row] = number;
           case Long number -> column.longs()[row] = number;
           case Float number -> column.doubles()[row] = number;
-          case Decimal _ when column.lane() == Lane.BOOL -> {}
+
           case Decimal number -> column.longs()[row] = number.toUnscaledLong();
           default -> column.ints()[row] = ((Number) value).intValue();
         }

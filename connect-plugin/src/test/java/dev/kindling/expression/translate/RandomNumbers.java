@@ -116,7 +116,12 @@ final class RandomNumbers {
           case 5 -> round(x, (Integer) places.value());
           case 6 -> random.nextBoolean() ? new RoundFloor(x, places) : new RoundCeil(x, places);
           case 7 -> random.nextBoolean() ? new Floor(x) : new Ceil(x);
-          case 8 -> Divide$.MODULE$.apply(x, y, all.mode());
+          // A wider divisor would need 128 bits.
+          case 8 ->
+              Divide$.MODULE$.apply(
+                  all.of(all.pick(DECIMALS.subList(0, 2)), depth),
+                  all.of(DECIMALS.getFirst(), depth),
+                  all.mode());
           case 9 -> Remainder$.MODULE$.apply(x, y, all.mode());
           default -> any(depth);
         };

@@ -5,16 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.testing.Edge;
 import dev.kindling.testing.LocalSpark;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.spark.MapOutputTrackerMaster;
 import org.apache.spark.SparkEnv;
-import org.apache.spark.shuffle.IndexShuffleBlockResolver;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
@@ -89,25 +85,6 @@ class ShuffleExchangeTest {
   private static Shuffled byId(SparkSession session) {
     var placed = session.table("edge").repartitionById(3, functions.col("k"));
     return Shuffled.of(placed.selectExpr("spark_partition_id()", "id"));
-  }
-
-  @Test
-  void aDamagedMapOutputIsWrittenAgain() throws IOException {
-    SparkSession session =
-        LocalSpark.session(WHEREVER_POSSIBLE, "spark.sql.adaptive.enabled=false");
-    Shuffled first =
-        Shuffled.of(session, "SELECT /*+ REPARTITION(1) */ id FROM range(0, 5000, 1, 1)");
-    KindlingShuffleExchange exchange = first.all(KindlingShuffleExchange.class).getFirst();
-    SparkEnv env = SparkEnv.get();
-    var tracker = (MapOutputTrackerMaster) env.mapOutputTracker();
-    long map = tracker.shuffleStatuses().apply(exchange.shuffleId()).mapStatuses()[0].mapId();
-    var files = (IndexShuffleBlockResolver) env.shuffleManager().shuffleBlockResolver();
-    Path file = files.getDataFile(exchange.shuffleId(), map).toPath();
-    byte[] bytes = Files.readAllBytes(file);
-    bytes[bytes.length / 2] ^= 1;
-    Files.write(file, bytes);
-
-    assertThat(List.of(exchange.executeCollect())).isEqualTo(first.rows());
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.kindling.operator.exchange;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.apache.spark.MapOutputTrackerMaster;
 import org.apache.spark.SparkConf;
@@ -18,6 +20,7 @@ import org.apache.spark.launcher.JavaModuleOptions;
 import org.apache.spark.scheduler.MapStatus;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.shuffle.IndexShuffleBlockResolver;
 import org.apache.spark.shuffle.sort.SortShuffleManager;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -86,7 +89,7 @@ class ShuffleSettingsTest {
     Stream.of(settings).map(each -> each.split("=", 2)).forEach(kv -> builder.config(kv[0], kv[1]));
     try (SparkSession session = builder.getOrCreate()) {
       assertThat(ShuffleFormat.of(SparkEnv.get())).isEqualTo(format);
-      var spilled = new java.util.concurrent.atomic.AtomicLong();
+      var spilled = new AtomicLong();
       session
           .sparkContext()
           .addSparkListener(
@@ -117,6 +120,27 @@ class ShuffleSettingsTest {
       assertThat(checksums).as("the map tasks' checksums").hasSize(4).doesNotContain(0L);
       session.sparkContext().listenerBus().waitUntilEmpty();
       assertThat(spilled.get() > 0).as("spills").isEqualTo(spills);
+      if (format == ShuffleFormat.PLAIN_FRAMES) {
+        aDamagedMapOutputIsWrittenAgain(session);
+      }
     }
+  }
+
+  /** This comes last: after a failed fetch, a local Spark has lost its only executor's blocks. */
+  private static void aDamagedMapOutputIsWrittenAgain(SparkSession session) throws IOException {
+    session.conf().set("spark.sql.adaptive.enabled", false);
+    Shuffled first =
+        Shuffled.of(session, "SELECT /*+ REPARTITION(1) */ id FROM range(0, 5000, 1, 1)");
+    KindlingShuffleExchange exchange = first.all(KindlingShuffleExchange.class).getFirst();
+    SparkEnv env = SparkEnv.get();
+    var tracker = (MapOutputTrackerMaster) env.mapOutputTracker();
+    long map = tracker.shuffleStatuses().apply(exchange.shuffleId()).mapStatuses()[0].mapId();
+    var files = (IndexShuffleBlockResolver) env.shuffleManager().shuffleBlockResolver();
+    Path file = files.getDataFile(exchange.shuffleId(), map).toPath();
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[bytes.length / 2] ^= 1;
+    Files.write(file, bytes);
+
+    assertThat(List.of(exchange.executeCollect())).isEqualTo(first.rows());
   }
 }
