@@ -19,7 +19,7 @@ SELECT max(v + v), min(v - p), sum(v), count(v) FROM (SELECT p, w - 1 + p AS v F
 
 -- name: wide_decimals_as_keys_and_extremes
 -- kernels: all
-SELECT w, count(*), min(w), max(w), sum(p), avg(q) FROM (SELECT p, q, if(id < 4096 OR id > 12000, w, k) AS w FROM edge) GROUP BY w;
+SELECT w, count(*), min(w), max(w), sum(p + 1), avg(q) FROM (SELECT p, q, if(id < 4096 OR id > 12000, w, k) AS w FROM edge) GROUP BY w;
 
 -- name: wide_sum_overflows_along_the_way
 -- set: spark.sql.ansi.enabled=false
