@@ -109,7 +109,7 @@ final class Reasons {
           "the scan of a "
               + scan.relation().getClass().getSimpleName().replace("Relation", "")
               + " table";
-      case BatchScanExec scan -> "the " + scan.scan().getClass().getSimpleName();
+      case BatchScanExec scan -> "the scan of " + scan.table().name();
       default -> "Spark's " + operator.nodeName().strip();
     };
   }
