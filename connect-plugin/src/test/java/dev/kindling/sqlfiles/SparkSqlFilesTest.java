@@ -44,6 +44,10 @@ final class SparkSqlFilesTest {
           "(?is)\\b(location|directory|path)\\b['\"=\\s]*['\"]|\\.`[^`]*[/$][^`]*`|^add\\s"
               + "|\\b(transform|map|reduce)\\b.*\\busing\\s+['\"]");
 
+  /** Which rows of the last level it keeps depends on the order of a join's matches, which is free. */
+  private static final Pattern LIMITED_RECURSION =
+      Pattern.compile("(?is)(?!.*order by)with recursive\\b.*\\bjoin\\b.*\\blimit \\d+");
+
   private static final String ONEK =
       "unique1 int, unique2 int, two int, four int, ten int, twenty int, hundred int, thousand int,"
           + " twothousand int, fivethous int, tenthous int, odd int, even int, stringu1 string,"
@@ -111,6 +115,11 @@ final class SparkSqlFilesTest {
       if (actual.error() == null) {
         checkPlan(session, sql, actual, differences);
       }
+    } else if (LIMITED_RECURSION.matcher(sql).matches()
+        && actual.error() == null
+        && expected.error() == null
+        && actual.rows().size() == expected.rows().size()) {
+      count("recursions that a limit cuts off within a level");
     } else if (Stream.generate(() -> run(session, sql, "off"))
         .limit(8)
         .allMatch(expected::equals)) {

@@ -152,7 +152,8 @@ final class Literals implements Suite {
   private static List<Measurement> slot(Bench bench, Case of, String expression, long rows)
       throws Exception {
     Entrant entrant = steady(bench, "hash(" + expression + ")", rows);
-    return againstInlined(bench, of, rows, entrant.named("slot").on("declined"), entrant, 1 / 1.05);
+    Entrant slot = entrant.named("slot").on("spark", "declined");
+    return againstInlined(bench, of, rows, slot, entrant, 1 / 1.05);
   }
 
   private static List<Measurement> kernels(Bench bench, Case of, String expression, long rows)
