@@ -217,6 +217,7 @@ final class BatchEvaluator {
         }
         yield chosen.of(batch, Objects.requireNonNull(results).outputs().get(output));
       }
+      case ProcessorProgram.Wide(int source) -> Objects.requireNonNull(kernel).wideValues(source);
       case ProcessorProgram.BySpark _ ->
           throw new IllegalStateException("Spark's code computes output " + index);
     };

@@ -1,6 +1,7 @@
 package dev.kindling.expression;
 
 import dev.kindling.expression.derived.DerivedColumnReader;
+import dev.kindling.expression.derived.WideColumn;
 import dev.kindling.kernels.Engine;
 import dev.kindling.kernels.Evaluator;
 import dev.kindling.kernels.Tier;
@@ -10,6 +11,7 @@ import dev.kindling.kernels.data.Column;
 import dev.kindling.kernels.run.Frame;
 import dev.kindling.kernels.shape.BoundShape;
 import dev.kindling.kernels.vector.Batch;
+import dev.kindling.kernels.vector.Vector;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +67,12 @@ final class KernelRunner {
       pause = frame == null ? Math.min(2 * pause + 1, MAX_PAUSE) : 0;
     }
     return frame;
+  }
+
+  /** What the last run computed beside the kernel, for a derived column of decimals. */
+  Vector wideValues(int source) {
+    DerivedColumnReader reader = derived.get(kernel.bound().sources().indexOf(source));
+    return ((WideColumn.Reader) Objects.requireNonNull(reader)).values();
   }
 
   /** Counts rows towards the shape's fused class. */

@@ -143,7 +143,7 @@ final class ProcessorCompiler {
           shape.keep(term);
           gain += CostModel.savedBeyondLanes(conjunct);
         }
-        case Translation.Taken _, Translation.Chosen _ ->
+        case Translation.Taken _, Translation.Chosen _, Translation.Wide _ ->
             leave(conjunct, spec.conjuncts().get(i), OUT_OF_TURN);
         case Translation.Declined(String reason) ->
             leave(conjunct, spec.conjuncts().get(i), reason);
@@ -184,6 +184,11 @@ final class ProcessorCompiler {
       case Translation.Chosen(Choice choice, Term term) -> {
         gain += CostModel.savedBeyondLanes(output);
         yield new ProcessorProgram.Chosen(addToKernel(term), choice.leaves());
+      }
+      case Translation.Wide(Term term, int source) -> {
+        gain += CostModel.savedBeyondLanes(output);
+        var _ = addToKernel(term);
+        yield new ProcessorProgram.Wide(source);
       }
       case Translation.Declined(String reason) -> {
         if (!Catalyst.isColumnOrConstant(output)) {
@@ -232,6 +237,7 @@ final class ProcessorCompiler {
     return switch (translation) {
       case Translation.Taken(Term term) -> term;
       case Translation.Chosen(Choice _, Term term) -> term;
+      case Translation.Wide(Term term, int _) -> term;
       case Translation.Declined _ -> null;
     };
   }

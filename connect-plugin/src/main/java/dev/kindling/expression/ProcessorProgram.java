@@ -35,6 +35,9 @@ record ProcessorProgram(
   /** The string that an output of the kernel chooses. */
   record Chosen(int output, List<Leaf> leaves) implements Output {}
 
+  /** The 128-bit values behind one of the kernel's derived columns. */
+  record Wide(int source) implements Output {}
+
   /** An output of the rest. */
   record BySpark(int output) implements Output {}
 }

@@ -45,6 +45,7 @@ public record Emission(
       switch (translator.translate(outputs.get(i))) {
         case Translation.Taken(Term term) -> builder.output(term);
         case Translation.Chosen chosen -> builder.output(chosen.term());
+        case Translation.Wide wide -> builder.output(wide.term());
         case Translation.Declined(String reason) -> declined.add(new Declined(i, reason));
       }
     }

@@ -9,5 +9,13 @@ public sealed interface Translation {
   /** A string, with the term for its choice's index. */
   record Chosen(Choice choice, Term term) implements Translation {}
 
+  /**
+   * A decimal of 128 bits.
+   *
+   * @param term flags the rows that need Spark's code
+   * @param source the derived column whose reader has the values
+   */
+  record Wide(Term term, int source) implements Translation {}
+
   record Declined(String reason) implements Translation {}
 }

@@ -38,6 +38,7 @@ public final class Translator {
       List.of(
           RuntimeFilters::translate,
           Strings::translate,
+          WideDecimals::translate,
           Decimals::translate,
           DateFunctions::translate,
           Logic::translate,
@@ -70,6 +71,10 @@ public final class Translator {
   public Translation translate(Expression expression) {
     depth = 0;
     try {
+      Translation wide = WideDecimals.output(expression, this);
+      if (wide != null) {
+        return wide;
+      }
       Choice choice =
           expression.dataType() instanceof StringType ? Choice.of(expression, this) : null;
       Term term = term(choice == null ? expression : choice.index());
@@ -112,7 +117,7 @@ public final class Translator {
     };
   }
 
-  Term column(DerivedColumn column) {
+  Term.Column column(DerivedColumn column) {
     return new Term.Column(
         column.lane(), derived.computeIfAbsent(column, _ -> width + derived.size()));
   }
@@ -154,7 +159,6 @@ public final class Translator {
   }
 
   static Unsupported noKernel(Expression expression, String detail) {
-
     return new Unsupported("no kernel for " + Catalyst.sqlName(expression) + detail);
   }
 
