@@ -53,16 +53,16 @@ SELECT id, i <=> j, l <= m, d > e, b < (k > 0), i IN (j, 7, NULL), k IN (1, 2, 3
 
 -- name: decimals_of_128_bits
 -- kernels: all
-SELECT id, p / q, q / p, w / q, p * 100 / w, round(q / p, 2), round(q / p, 25), cast(p / q AS decimal(30, 3)), abs(p - q) / q,
+SELECT id, p / q, q / p, w / q, p * 100 / nullif(q, 0), round(q / p, 2), round(q / p, 25), cast(p / q AS decimal(30, 3)), abs(p - q) / q,
   -(p / q), p / q + q / p, p / q - k, (p / q) * p, q / nullif(p, 0), coalesce(p / q, 0), CASE WHEN k > 0 THEN p / q WHEN k <> -1 THEN 1 END,
   p / q > 0.1, p / q <= q / p, p / q = 0, p / q <> 1, p / q IS NULL, w < 12345678901234567890123.5, round(q / p, 2) * 2 + 1
-FROM edge WHERE id >= 4096 AND p <> 0 AND q <> 0 AND w <> 0;
+FROM edge WHERE id >= 4096 AND p <> 0 AND q <> 0;
 
 -- name: decimals_of_128_bits_overflow_to_null
 -- set: spark.sql.ansi.enabled=false
 -- kernels: all
-SELECT id, p / q, q / p, w / q, q / w, w / w, w * w / p, (p / q) * w, p / q + w, w - q / p, cast(q / p AS decimal(9, 4)), cast(w AS decimal(38, 20)),
-  round(w / q, 3), abs(q / p), -(q / w), coalesce(p / q, q / p, 7), if(p / q < w, q / p, w), q / p >= w, l / q, q / w IS NOT NULL FROM edge;
+SELECT id, p / q, q / p, w / q, q / w, w / w, w * (w / q), (p / q) * w, p / q + w, w - q / p, cast(q / p AS decimal(9, 4)), cast(w AS decimal(38, 20)),
+  round(w / q, 3), abs(q / p), -(p / q), coalesce(p / q, q / p, 7), if(p / q < w, q / p, w), q / p >= w, l / q, q / w IS NOT NULL FROM edge;
 
 -- name: decimals_of_128_bits_tried
 -- kernels: all

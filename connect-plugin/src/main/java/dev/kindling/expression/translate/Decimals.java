@@ -171,21 +171,13 @@ record Decimals(Term term, int digits, int scale) {
     return exact.as((DecimalType) e.dataType(), Casts.onError(e.evalMode()));
   }
 
-  static boolean dividesInLanes(Divide e) {
-    int shift = scaleOf(e) + scaleOf(e.right()) - scaleOf(e.left());
-    return 0 <= shift && shift <= MAX_DIVIDEND_SHIFT;
-  }
-
-  private static int scaleOf(Expression decimal) {
-    return ((DecimalType) decimal.dataType()).scale();
-  }
-
   private static Term quotient(Divide e, Decimals x, Decimals y) {
     DecimalType type = (DecimalType) e.dataType();
-    if (!dividesInLanes(e)) {
+    int places = type.scale() + y.scale;
+    if (places < x.scale || places - x.scale > MAX_DIVIDEND_SHIFT) {
       throw Translator.noKernel(e, " of these operands, which need 128 bits");
     }
-    Decimals dividend = x.at(type.scale() + y.scale, Rounding.HALF_UP);
+    Decimals dividend = x.at(places, Rounding.HALF_UP);
     OnError onError = Casts.onError(e.evalMode());
     // Within 18 digits, dividing by -1 cannot overflow.
     Term bounded = dividend.digits > LONG_DIGITS ? dividend.upTo(LONG_DIGITS).term : dividend.term;

@@ -89,10 +89,13 @@ final class WideDecimals {
 
   private static boolean needs128Bits(Expression expression) {
     return hasManyPlaces(expression)
-        || expression.children().exists(WideDecimals::hasManyPlaces)
+        || expression
+            .children()
+            .exists(child -> child.dataType() instanceof DecimalType && needs128Bits(child))
         || (expression instanceof Divide divide
-            && divide.dataType() instanceof DecimalType
-            && !Decimals.dividesInLanes(divide));
+            && divide.dataType() instanceof DecimalType quotient
+            && divide.right().dataType() instanceof DecimalType divisor
+            && quotient.scale() + divisor.scale() > MAX_LANE_PLACES);
   }
 
   private static boolean hasManyPlaces(Expression expression) {

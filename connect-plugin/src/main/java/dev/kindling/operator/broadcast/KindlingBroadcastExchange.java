@@ -15,6 +15,7 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastMode;
 import org.apache.spark.sql.errors.QueryExecutionErrors;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
@@ -42,6 +43,7 @@ import scala.Tuple2;
 import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
 import scala.concurrent.Promise;
+import scala.math.BigInt;
 import scala.util.control.NonFatal;
 
 /**
@@ -56,6 +58,9 @@ public final class KindlingBroadcastExchange extends BroadcastExchangeExec imple
   // Spark's limits: for a relation of long keys or of plain rows, and for any other.
   private static final long MAX_ROWS = 512_000_000;
   private static final long MAX_ROWS_IN_MAP = (long) (BytesToBytesMap.MAX_CAPACITY / 1.5);
+
+  /** Spark's hashed relation takes a page of this size at least, however few rows it has. */
+  private static final long LEAST_RELATION_BYTES = 1 << 20;
 
   private final transient JoinKeys keys;
   private final transient Promise<Broadcast<Object>> completion = Promise.apply();
@@ -116,6 +121,20 @@ public final class KindlingBroadcastExchange extends BroadcastExchangeExec imple
   @Override
   public scala.concurrent.Future<Broadcast<Object>> completionFuture() {
     return completion.future();
+  }
+
+  /** Adaptive execution multiplies this into a join's size, to choose what it broadcasts next. */
+  @Override
+  public Statistics runtimeStatistics() {
+    Statistics own = super.runtimeStatistics();
+    long bytes = own.sizeInBytes().longValue();
+    return mode() instanceof HashedRelationBroadcastMode && bytes > 0
+        ? own.copy(
+            BigInt.apply(Math.max(bytes, LEAST_RELATION_BYTES)),
+            own.rowCount(),
+            own.attributeStats(),
+            own.isRuntime())
+        : own;
   }
 
   /** Spark's relation. {@link #executeBroadcast} calls this once, and keeps the result. */

@@ -71,7 +71,12 @@ class InterpreterPropertyTest {
         RandomGenerator random = new SplittableRandom(seed);
         RandomExpressions generator = new RandomExpressions(random);
         Expression expression = generator.of(generator.pick(RandomExpressions.TYPES), 1 + tree % 3);
-        Translation translation = new Translator(COLUMNS).translate(expression);
+        Translator translator = new Translator(COLUMNS);
+        Translation translation = translator.translate(expression);
+        if (!translator.derivedColumns().isEmpty()) {
+          // It needs 128 bits, which WideDecimalsTest covers.
+          continue;
+        }
         assertThat(translation).as("%s", expression).isInstanceOf(Translation.Taken.class);
         BoundShape bound =
             new ShapeBuilder().output(((Translation.Taken) translation).term()).build();
