@@ -81,7 +81,7 @@ SELECT id FROM edge WHERE cast(w AS decimal(38, 30)) > 0;
 
 -- name: decimals_of_128_bits_aggregated
 -- kernels: all
-SELECT c, sum(p / q), max(q / p), sum(p) / sum(q), avg(q) / avg(p) FROM edge WHERE id >= 4096 AND p <> 0 AND q <> 0 GROUP BY c;
+SELECT c, sum(p / q), max(q / p), sum(p) / sum(q), sum(cast(k AS decimal(7, 2))) / sum(cast(abs(h) AS decimal(7, 2))), avg(q) / avg(p) FROM edge WHERE id >= 4096 AND p <> 0 AND q <> 0 GROUP BY c;
 
 -- name: aggregates
 -- kernels: all

@@ -3,12 +3,62 @@ package dev.kindling.spark;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 
-/** Keeps Spark's string functions inside a value that is not valid UTF-8. */
+/** Spark's view of the characters of a string, which need not be valid UTF-8. */
 public final class Utf8 {
   /** A character has up to four bytes, so a first byte may promise three that are not there. */
   private static final int MOST_MISSING = 3;
 
+  private static final long TOP_BITS = 0x8080_8080_8080_8080L;
+
   private Utf8() {}
+
+  /** As {@link UTF8String#numChars}, but eight ASCII characters at a step. */
+  public static int length(UTF8String value) {
+    int size = value.numBytes();
+    int characters = 0;
+    for (int at = 0; at < size; ) {
+      int end = endOfAscii(value, at, size);
+      characters += end - at;
+      at = end;
+      if (at < size) {
+        characters++;
+        at += UTF8String.numBytesForFirstByte(value.getByte(at));
+      }
+    }
+    return characters;
+  }
+
+  /** As {@link UTF8String#substringSQL}. The result may share the value's bytes. */
+  public static UTF8String substring(UTF8String value, int position, int length) {
+    if (position > 0 && length >= 0) {
+      int start = Math.min(position - 1, value.numBytes());
+      int end = start + Math.min(length, value.numBytes() - start);
+      if (endOfAscii(value, 0, end) == end) {
+        return UTF8String.fromAddress(
+            value.getBaseObject(), value.getBaseOffset() + start, end - start);
+      }
+    }
+    return padded(value).substringSQL(position, length);
+  }
+
+  /** The first byte of a range that is not ASCII, or the range's end. */
+  private static int endOfAscii(UTF8String value, int from, int end) {
+    Object base = value.getBaseObject();
+    long address = value.getBaseOffset();
+    int at = from;
+    while (at + Long.BYTES <= end && (Platform.getLong(base, address + at) & TOP_BITS) == 0) {
+      at += Long.BYTES;
+    }
+    if (at + Long.BYTES > end
+        && end - from >= Long.BYTES
+        && (Platform.getLong(base, address + end - Long.BYTES) & TOP_BITS) == 0) {
+      return end;
+    }
+    while (at < end && Platform.getByte(base, address + at) >= 0) {
+      at++;
+    }
+    return at;
+  }
 
   /**
    * The same string, safe to read past. Spark's {@code substring} and others believe a character's

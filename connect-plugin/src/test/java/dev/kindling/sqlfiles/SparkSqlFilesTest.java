@@ -44,7 +44,9 @@ final class SparkSqlFilesTest {
           "(?is)\\b(location|directory|path)\\b['\"=\\s]*['\"]|\\.`[^`]*[/$][^`]*`|^add\\s"
               + "|\\b(transform|map|reduce)\\b.*\\busing\\s+['\"]");
 
-  /** Which rows of the last level it keeps depends on the order of a join's matches, which is free. */
+  /**
+   * Which rows of the last level it keeps depends on the order of a join's matches, which is free.
+   */
   private static final Pattern LIMITED_RECURSION =
       Pattern.compile("(?is)(?!.*order by)with recursive\\b.*\\bjoin\\b.*\\blimit \\d+");
 

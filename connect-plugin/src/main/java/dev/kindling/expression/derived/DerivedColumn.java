@@ -8,7 +8,8 @@ import dev.kindling.kernels.vector.BytesVector;
 import java.io.Serializable;
 
 /**
- * A boolean or an integer that plain Java derives from the input, and that a kernel reads as a column.
+ * A boolean or an integer that plain Java derives from the input, and that a kernel reads as a
+ * column.
  */
 public interface DerivedColumn extends Serializable {
   record Single(Text text, Probe probe) implements DerivedColumn {

@@ -1,5 +1,6 @@
 package dev.kindling.expression.derived;
 
+import dev.kindling.spark.Utf8;
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.HashSet;
@@ -31,7 +32,7 @@ public sealed interface Probe extends Serializable {
   record Length() implements Probe {
     @Override
     public int of(UTF8String value) {
-      return value.numChars();
+      return Utf8.length(value);
     }
   }
 

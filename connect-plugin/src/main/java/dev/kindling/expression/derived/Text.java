@@ -19,7 +19,7 @@ public record Text(int column, List<Edit> edits) implements Leaf {
   public record Slice(int position, int length) implements Edit {
     @Override
     public UTF8String apply(UTF8String value) {
-      return Utf8.padded(value).substringSQL(position, length);
+      return Utf8.substring(value, position, length);
     }
   }
 

@@ -77,7 +77,11 @@ public record WideColumn(WideDecimal expression, boolean isOutput) implements De
     /** Those of the last batch. A row that was not wanted is null. */
     public Vector values() {
       return new FlatVector(
-          ValueType.INT128, rows, lows, outgrewLongs ? highs : null, Bits.allSet(valid, rows) ? null : valid);
+          ValueType.INT128,
+          rows,
+          lows,
+          outgrewLongs ? highs : null,
+          Bits.allSet(valid, rows) ? null : valid);
     }
 
     /** Returns what the kernel gets. */

@@ -24,6 +24,7 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Divide;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GreaterThan;
 import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
@@ -33,6 +34,7 @@ import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Round;
@@ -165,6 +167,10 @@ final class WideDecimals {
       case UnaryMinus e -> negated(e.child(), false, type);
       case Abs e -> negated(e.child(), true, type);
       case Cast e -> new WideDecimal.Rounded(number(e.child()), target(type, e.evalMode()));
+      case MakeDecimal e when e.child() instanceof Attribute unscaled ->
+          new WideDecimal.Rounded(
+              new WideDecimal.Input(in.position(unscaled), type.scale()),
+              target(type, e.nullOnOverflow() ? EvalMode.TRY() : EvalMode.ANSI()));
       case Round e
           when e.right() instanceof Literal literal
               && literal.value() instanceof Integer places

@@ -19,6 +19,12 @@ final class FlushingAggregation implements BatchIterator {
   /** If so many of the first rows have a key of their own, random keys number 650,000 or more. */
   private static final double HARDLY_REPEAT = 0.95;
 
+  /** Skewed keys repeat sooner, so it looks again at a table that has left the cache for good. */
+  private static final int VERY_MANY_GROUPS = 1 << 18;
+
+  /** The same number of random keys gives this share at that size. */
+  private static final double SELDOM_REPEAT = 0.78;
+
   /** Hashing starts again once the keys have come this many times each. */
   private static final int REPEATS_TO_RESUME = 3;
 
@@ -79,9 +85,7 @@ final class FlushingAggregation implements BatchIterator {
     GroupTable held = groups == null ? new GroupTable(aggregation) : groups;
     groups = held;
     held.add(masked.batch(), masked.selected());
-    if (mayPassThrough
-        && held.size() > MANY_GROUPS
-        && held.size() > HARDLY_REPEAT * held.rowsTaken()) {
+    if (mayPassThrough && savesLittle(held)) {
       mayPassThrough = false;
       passing = new PassThrough(held);
       flush();
@@ -89,6 +93,11 @@ final class FlushingAggregation implements BatchIterator {
       flush();
     }
     return null;
+  }
+
+  private static boolean savesLittle(GroupTable held) {
+    double share = held.size() > VERY_MANY_GROUPS ? SELDOM_REPEAT : HARDLY_REPEAT;
+    return held.size() > MANY_GROUPS && held.size() > share * held.rowsTaken();
   }
 
   private void flush() {

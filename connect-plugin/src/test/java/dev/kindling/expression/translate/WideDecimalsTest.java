@@ -107,7 +107,9 @@ class WideDecimalsTest {
   private Expression tree(int depth) {
     if (depth == 0) {
       Attribute column = COLUMNS.get(random.nextInt(COLUMNS.size()));
-      return random.nextInt(5) > 0 ? column : new Literal(value(column.dataType()), column.dataType());
+      return random.nextInt(5) > 0
+          ? column
+          : new Literal(value(column.dataType()), column.dataType());
     }
     Expression x = tree(depth - 1);
     Expression y = tree(depth - 1);

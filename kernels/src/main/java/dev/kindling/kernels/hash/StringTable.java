@@ -69,7 +69,7 @@ final class StringTable {
         ids[row] = HashSlots.hash(KeyHash.of(source, starts[row], lengths[row]));
       }
       if (slots.length > CACHED_SLOTS) {
-        prefetch(ids, from, to);
+        prefetch(ids, lengths, from, to);
       }
       for (int row = from; row < to; row++) {
         ids[row] =
@@ -124,7 +124,7 @@ final class StringTable {
    * Reads what the searches will read, in loops without a branch, whose cache misses overlap. Java
    * has no prefetch instruction, so the values go into an array to keep the reads alive.
    */
-  private void prefetch(int[] hashes, int from, int to) {
+  private void prefetch(int[] hashes, int[] lengths, int from, int to) {
     int[] found = new int[to - from];
     for (int i = 0; i < found.length; i++) {
       int hash = hashes[from + i];
@@ -135,8 +135,10 @@ final class StringTable {
     for (int i = 0; i < found.length; i++) {
       found[i] = offsets[found[i]];
     }
+    // A string often ends in the line after its first.
     for (int i = 0; i < found.length; i++) {
-      found[i] = data[found[i]];
+      found[i] =
+          data[found[i]] + data[found[i] + Math.min(lengths[from + i], data.length - 1 - found[i])];
     }
   }
 

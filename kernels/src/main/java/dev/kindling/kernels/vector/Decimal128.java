@@ -187,7 +187,9 @@ public final class Decimal128 {
     return dividend - lower * divisor;
   }
 
-  /** The quotient of {@code top * 2^32 + next}, unsigned, where {@code top} is below the divisor. */
+  /**
+   * The quotient of {@code top * 2^32 + next}, unsigned, where {@code top} is below the divisor.
+   */
   private static long quotientDigit(long top, long next, long divisor) {
     long high = top >>> Integer.SIZE;
     long low = top << Integer.SIZE | next;
