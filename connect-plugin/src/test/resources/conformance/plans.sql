@@ -149,6 +149,13 @@ SELECT count(DISTINCT k <> 0 AND 90 div k > 1), count(DISTINCT k <> 0 AND 90 div
 SELECT count(*) FROM edge a JOIN edge b ON a.id = b.id
   AND (a.k <> 0 AND b.k div a.k > 1 OR a.k > 0 AND b.k div a.k < 5);
 
+-- name: computed_keys_in_the_kernel_of_their_aggregate
+-- kernels: all
+SELECT year(d), k % 7, sum(p * 2), count(*) FROM edge WHERE id >= 4096 AND j > 0 GROUP BY 1, 2;
+
+-- name: a_key_and_an_argument_share_no_failing_subexpression
+SELECT nullif(k, 0) + 100 div k, sum(nullif(k, 0) * (100 div k)) FROM edge GROUP BY 1;
+
 -- name: equal_subqueries_under_filter_clauses
 SELECT sum(k + (SELECT max(id) FROM range(9))) FILTER (WHERE k > 0),
   max(k + (SELECT max(id) FROM range(9))) FILTER (WHERE k > 0) FROM edge;

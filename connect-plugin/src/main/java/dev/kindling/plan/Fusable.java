@@ -2,12 +2,14 @@ package dev.kindling.plan;
 
 import dev.kindling.exec.Operator;
 import dev.kindling.expression.BatchProcessor;
-import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 
-/**
- * An operator that may only filter rows and drop columns, so that the one above can do its work.
- */
+/** An operator that is one processor and no more, so that the one above can do its work. */
 public interface Fusable extends Operator {
-  /** Its one processor, or null if that computes or renames a column. */
-  @Nullable BatchProcessor filter();
+  BatchProcessor processor();
+
+  /** Whether it computes and renames no column. */
+  default boolean onlyFilters() {
+    return processor().spec().outputs().stream().allMatch(Attribute.class::isInstance);
+  }
 }

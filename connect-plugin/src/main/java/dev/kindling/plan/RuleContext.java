@@ -29,6 +29,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
 
 /** What an {@link OperatorRule} can ask of the planner, for one of Spark's operators. */
 public final class RuleContext {
@@ -125,13 +126,21 @@ public final class RuleContext {
   }
 
   /**
-   * The outputs over the one input, each evaluated for every row that passes the filter below.
+   * The outputs over the one input, each evaluated for every row that passes the filter below. A
+   * projection below is taken in too, if it only computes some of them.
    *
    * @param alsoShared see {@link ProcessorSpec}
    */
   public FusedInput fused(
       List<? extends Expression> outputs, List<? extends Expression> alsoShared) {
-    return fuse(List.of(), List.copyOf(outputs), Set.of(), List.copyOf(alsoShared));
+    List<Expression> own = List.copyOf(outputs);
+    List<Expression> shared = List.copyOf(alsoShared);
+    Fusable below = below();
+    List<Expression> inlined =
+        below == null ? null : KeyProjection.inline(below.processor(), own, shared);
+    return inlined != null
+        ? fuse(below, List.of(), inlined, Set.of(), shared)
+        : fuse(filterBelow(), List.of(), own, Set.of(), shared);
   }
 
   /**
@@ -140,7 +149,12 @@ public final class RuleContext {
    */
   public FusedInput fusedResults(
       List<Expression> conjuncts, List<? extends NamedExpression> outputs) {
-    return fuse(conjuncts, expressions(outputs), deferred(outputs), List.of());
+    Fusable filter = filterBelow();
+    // Two filters would share their subexpressions, which Spark's do not.
+    boolean fuses =
+        filter != null && (conjuncts.isEmpty() || filter.processor().spec().conjuncts().isEmpty());
+    return fuse(
+        fuses ? filter : null, conjuncts, expressions(outputs), deferred(outputs), List.of());
   }
 
   /** What the processors that the rule has made save, in nanoseconds a row. */
@@ -156,7 +170,19 @@ public final class RuleContext {
         .toList();
   }
 
+  private @Nullable Fusable below() {
+    return input(0) instanceof KindlingExec own && own.operator() instanceof Fusable operator
+        ? operator
+        : null;
+  }
+
+  private @Nullable Fusable filterBelow() {
+    Fusable below = below();
+    return below != null && below.onlyFilters() ? below : null;
+  }
+
   private FusedInput fuse(
+      @Nullable Fusable taken,
       List<Expression> conjuncts,
       List<Expression> outputs,
       Set<Integer> deferred,
@@ -164,14 +190,10 @@ public final class RuleContext {
     SparkPlan source = input(0);
     UnaryOperator<SparkPlan> asSpark = UnaryOperator.identity();
     List<Expression> all = conjuncts;
-    // Two filters would share their subexpressions, which Spark's do not.
-    if (source instanceof KindlingExec below
-        && below.operator() instanceof Fusable operator
-        && operator.filter() != null
-        && (conjuncts.isEmpty() || operator.filter().spec().conjuncts().isEmpty())) {
-      BatchProcessor filter = operator.filter();
-      source = below.children().head();
-      asSpark = child -> operator.asSpark(List.of(child));
+    if (taken != null) {
+      BatchProcessor filter = taken.processor();
+      source = source.children().head();
+      asSpark = child -> taken.asSpark(List.of(child));
       all = conjuncts.isEmpty() ? filter.spec().conjuncts() : conjuncts;
       absorbedGain += filter.gain();
       absorbed.addAll(filter.fallbacks());

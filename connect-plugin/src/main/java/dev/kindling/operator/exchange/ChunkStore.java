@@ -8,18 +8,24 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.network.util.JavaUtils;
+import org.apache.spark.serializer.SerializerManager;
 import org.apache.spark.storage.BlockId;
 import org.jspecify.annotations.Nullable;
 
-/** A map task's chunks by partition, until the last is there and they can be written in order. */
+/**
+ * A map task's chunks by partition, until the last is there and they can be written in order. In a
+ * format with {@link Frames}, it frames them early: they are still in the processor's cache, and
+ * then take less heap.
+ */
 final class ChunkStore implements Closeable {
   /** An array's header and padding, and its place in a list. */
   private static final int CHUNK_OVERHEAD = 32;
@@ -29,28 +35,48 @@ final class ChunkStore implements Closeable {
 
   private static final int BUFFER = 32 << 10;
 
+  /** A shorter frame would compress less well. */
+  private static final int BYTES_WORTH_A_FRAME = 40 << 10;
+
   private final TaskContext task;
-  private final List<@Nullable List<byte[]>> chunks;
+  private final Frames.@Nullable Output frames;
+  private final @Nullable Held[] held;
   private final long[] rows;
   private final List<Spill> spills = new ArrayList<>();
   private long retainedBytes;
   private byte[] copyBuffer = {};
 
-  ChunkStore(int partitions, TaskContext task) {
+  ChunkStore(int partitions, ShuffleFormat format, TaskContext task) {
     this.task = task;
-    chunks = new ArrayList<>(Collections.nCopies(partitions, null));
+    frames = format.hasFrames() ? new Frames.Output(format == ShuffleFormat.LZ4_FRAMES) : null;
+    held = new Held[partitions];
     rows = new long[partitions];
   }
 
   void add(int partition, byte[] chunk, int count) {
-    List<byte[]> list = chunks.get(partition);
-    if (list == null) {
-      list = new ArrayList<>();
-      chunks.set(partition, list);
+    Held part = held[partition];
+    if (part == null) {
+      part = new Held();
+      held[partition] = part;
     }
-    list.add(chunk);
+    part.chunks.add(chunk);
+    part.chunkBytes += chunk.length + CHUNK_OVERHEAD;
     rows[partition] += count;
     retainedBytes += chunk.length + CHUNK_OVERHEAD;
+    if (part.chunkBytes >= BYTES_WORTH_A_FRAME) {
+      part.frame();
+    }
+  }
+
+  /** Adds what a file needs on top of what this writes: encryption, and a codec without frames. */
+  OutputStream wrap(BlockId block, OutputStream file) {
+    SerializerManager manager = SparkEnv.get().serializerManager();
+    return frames == null ? manager.wrapStream(block, file) : manager.wrapForEncryption(file);
+  }
+
+  private InputStream wrap(BlockId block, InputStream file) {
+    SerializerManager manager = SparkEnv.get().serializerManager();
+    return frames == null ? manager.wrapStream(block, file) : manager.wrapForEncryption(file);
   }
 
   long rows(int partition) {
@@ -61,19 +87,18 @@ final class ChunkStore implements Closeable {
     return retainedBytes;
   }
 
-  /** Moves the chunks to a file, compressed and encrypted as Spark's own spills are. */
+  /** Moves the chunks to a file, compressed and encrypted. */
   void spill() {
     if (retainedBytes == 0) {
       return;
     }
     task.taskMetrics().incMemoryBytesSpilled(retainedBytes);
     List<Spill> merged = spills.size() < MAX_SPILLS ? List.of() : List.copyOf(spills);
-    SparkEnv env = SparkEnv.get();
-    var block = env.blockManager().diskBlockManager().createTempLocalBlock();
+    var block = SparkEnv.get().blockManager().diskBlockManager().createTempLocalBlock();
     Spill spill = new Spill(block._1(), block._2(), rows.length);
     spills.add(spill);
     try (var file = new BufferedOutputStream(new FileOutputStream(spill.file), BUFFER);
-        var out = env.serializerManager().wrapStream(spill.block, file)) {
+        var out = wrap(spill.block, file)) {
       for (int partition = 0; partition < rows.length; partition++) {
         spill.lengths[partition] = move(partition, merged, out);
       }
@@ -98,9 +123,15 @@ final class ChunkStore implements Closeable {
       spill.copy(partition, out);
       length += spill.lengths[partition];
     }
-    List<byte[]> list = chunks.set(partition, null);
-    if (list != null) {
-      for (byte[] chunk : list) {
+    Held part = held[partition];
+    held[partition] = null;
+    if (part != null) {
+      part.frame();
+      for (byte[] frame : part.framed) {
+        out.write(frame);
+        length += frame.length;
+      }
+      for (byte[] chunk : part.chunks) {
         length += ChunkSerializer.write(chunk, out);
       }
     }
@@ -110,6 +141,42 @@ final class ChunkStore implements Closeable {
   @Override
   public void close() {
     spills.forEach(Spill::delete);
+  }
+
+  /**
+   * One partition's frames, and the chunks that came after them. It is the stream of the frames.
+   */
+  private final class Held extends OutputStream {
+    final List<byte[]> framed = new ArrayList<>();
+    final List<byte[]> chunks = new ArrayList<>();
+    long chunkBytes;
+
+    void frame() {
+      if (frames == null) {
+        return;
+      }
+      try (OutputStream out = frames.open(this)) {
+        for (byte[] chunk : chunks) {
+          ChunkSerializer.write(chunk, out);
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      chunks.clear();
+      retainedBytes -= chunkBytes;
+      chunkBytes = 0;
+    }
+
+    @Override
+    public void write(int value) {
+      write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int from, int count) {
+      framed.add(Arrays.copyOfRange(bytes, from, from + count));
+      retainedBytes += count + CHUNK_OVERHEAD;
+    }
   }
 
   /** One stream that holds the partitions in order. */
@@ -128,7 +195,7 @@ final class ChunkStore implements Closeable {
     void copy(int partition, OutputStream out) throws IOException {
       if (in == null) {
         var bytes = new BufferedInputStream(new FileInputStream(file), BUFFER);
-        in = new DataInputStream(SparkEnv.get().serializerManager().wrapStream(block, bytes));
+        in = new DataInputStream(wrap(block, bytes));
         copyBuffer = copyBuffer.length == 0 ? new byte[BUFFER] : copyBuffer;
       }
       for (long left = lengths[partition]; left > 0; left -= BUFFER) {

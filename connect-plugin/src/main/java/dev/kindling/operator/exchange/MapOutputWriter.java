@@ -57,7 +57,7 @@ final class MapOutputWriter {
     this.dependency = dependency;
     this.task = task;
     partitions = dependency.partitioner().numPartitions();
-    store = new ChunkStore(partitions, task);
+    store = new ChunkStore(partitions, format, task);
     partitioner = new BatchPartitioner(types, partitions, store::add);
     memory = new MemoryReservation(task, this::spill);
   }
@@ -124,16 +124,12 @@ final class MapOutputWriter {
                 env.conf().get(config.SHUFFLE_CHECKSUM_ALGORITHM()))
             : null;
     long[] checksums = new long[checksum == null ? 0 : partitions];
-    Frames.Output frames = new Frames.Output(format == ShuffleFormat.LZ4_FRAMES);
     for (int partition = 0; partition < partitions; partition++) {
       if (store.rows(partition) > 0) {
         OutputStream file = files.getPartitionWriter(partition).openStream();
         file = checksum == null ? file : new CheckedOutputStream(file, checksum);
         var block = new ShuffleBlockId(dependency.shuffleId(), mapId, partition);
-        try (OutputStream out =
-            format.hasFrames()
-                ? frames.open(env.serializerManager().wrapForEncryption(file))
-                : env.serializerManager().wrapStream(block, file)) {
+        try (OutputStream out = store.wrap(block, file)) {
           store.moveTo(partition, out);
         }
       }

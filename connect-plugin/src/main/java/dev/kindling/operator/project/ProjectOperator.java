@@ -14,9 +14,7 @@ import dev.kindling.plan.RuleContext;
 import dev.kindling.spark.Catalyst;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.jspecify.annotations.Nullable;
 
 /** A filter, a projection, or both. It copies no column that it only passes on. */
 public final class ProjectOperator implements Fusable {
@@ -38,16 +36,14 @@ public final class ProjectOperator implements Fusable {
 
   @Override
   public String name() {
-    return filter() != null && !input.processor().spec().conjuncts().isEmpty()
+    return onlyFilters() && !input.processor().spec().conjuncts().isEmpty()
         ? "KindlingFilter"
         : "KindlingProject";
   }
 
   @Override
-  public @Nullable BatchProcessor filter() {
-    return input.processor().spec().outputs().stream().allMatch(Attribute.class::isInstance)
-        ? input.processor()
-        : null;
+  public BatchProcessor processor() {
+    return input.processor();
   }
 
   @Override

@@ -38,6 +38,10 @@ final class StoredColumn {
   private long @Nullable [] booleans;
   private @Nullable Vector dictionary;
 
+  // The slices share these, since new arrays would not be in the processor's cache.
+  private long[] runValues = {};
+  private int[] runIds = {};
+
   StoredColumn(ColumnType type, int rows, byte[] stored) {
     this.type = type;
     this.rows = rows;
@@ -62,6 +66,7 @@ final class StoredColumn {
     return header.bounds();
   }
 
+  /** It is good until another slice is read. */
   Vector slice(int from, int count) {
     return new Slice(from, count);
   }
@@ -80,15 +85,15 @@ final class StoredColumn {
     return switch (header.encoding()) {
       case BITS -> pick(from, Selection.range(0, count), valid);
       case NUMBERS -> {
-        long[] values = new long[count];
-        numbers().read(from, count, values);
-        yield new FlatVector(type.valueType(), count, values, valid);
+        runValues = runValues.length < count ? new long[count] : runValues;
+        numbers().read(from, count, runValues);
+        yield new FlatVector(type.valueType(), count, runValues, valid);
       }
       case PLAIN -> typed(entries().read(from, count, valid));
       case DICTIONARY -> {
-        int[] ids = new int[count];
-        numbers().read(from, count, ids);
-        yield new DictionaryVector(dictionary(), count, ids, valid);
+        runIds = runIds.length < count ? new int[count] : runIds;
+        numbers().read(from, count, runIds);
+        yield new DictionaryVector(dictionary(), count, runIds, valid);
       }
     };
   }

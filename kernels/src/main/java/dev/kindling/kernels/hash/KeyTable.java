@@ -1,6 +1,7 @@
 package dev.kindling.kernels.hash;
 
 import dev.kindling.kernels.vector.Batch;
+import dev.kindling.kernels.vector.LazyVector;
 import dev.kindling.kernels.vector.Selection;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
@@ -47,18 +48,27 @@ public final class KeyTable {
 
   /** The keys with a run of numbers. They stay good whatever is inserted later. */
   public Batch keys(int from, int rows) {
-    if (isOneString) {
-      return new Batch(rows, numbered[0].strings(Selection.range(from, rows).rows()));
-    }
     Vector[] columns = new Vector[types.size()];
-    for (int k = 0; k < columns.length; k++) {
-      long[] codes = table.column(k, from, rows);
-      columns[k] =
-          types.get(k) == ValueType.BYTES
-              ? strings(numbered[k], codes)
-              : inserter.encoders[k].decode(codes);
-    }
+    Arrays.setAll(
+        columns,
+        k ->
+            new LazyVector(types.get(k), rows) {
+              @Override
+              protected Vector decode() {
+                return column(k, from, rows);
+              }
+            });
     return new Batch(rows, columns);
+  }
+
+  private Vector column(int k, int from, int rows) {
+    if (isOneString) {
+      return numbered[0].strings(Selection.range(from, rows).rows());
+    }
+    long[] codes = table.column(k, from, rows);
+    return types.get(k) == ValueType.BYTES
+        ? strings(numbered[k], codes)
+        : inserter.encoders[k].decode(codes);
   }
 
   public long retainedBytes() {
