@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.kernels.Engine;
 import dev.kindling.kernels.Tier;
+import dev.kindling.plan.PlanReport;
 import dev.kindling.spark.Settings;
 import dev.kindling.testing.Edge;
 import dev.kindling.testing.Edge.Source;
@@ -59,6 +60,19 @@ class ConformanceTest {
 
   /** For each of the common cases that gives rows, whether a fused kernel took any. */
   private static final Map<String, Boolean> FUSED = new TreeMap<>();
+
+  /** Of the cases in operators.sql, on the default tier: all their operators, and Kindling's. */
+  private static int operators;
+
+  private static int operatorsOnKindling;
+
+  @AfterAll
+  static void mostOperatorsAreKindlings() {
+    if (operators > 0 && System.getProperty("kindling.cases") == null) {
+      System.out.printf("Kindling ran %d of %d operators%n", operatorsOnKindling, operators);
+      assertThat(100.0 * operatorsOnKindling / operators).isGreaterThanOrEqualTo(85);
+    }
+  }
 
   @AfterAll
   static void kernelsRunInMostCommonCases() {
@@ -152,6 +166,13 @@ class ConformanceTest {
     }
     if (each.raises == null) {
       checkPlan(each, run, actual, withFewPartitions);
+    }
+    if (tier.equals("auto")
+        && each.raises == null
+        && Edge.resource("operators.sql").contains("name: " + each.name + "\n")) {
+      PlanReport report = PlanReport.of(actual.plan());
+      operators += report.operators();
+      operatorsOnKindling += report.operatorsOnKindling();
     }
     String counter = "rows_" + tier;
     if (tier.equals("fused")

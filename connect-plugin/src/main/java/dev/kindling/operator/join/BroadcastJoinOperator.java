@@ -29,6 +29,7 @@ import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /** A hash join or a nested-loop join whose table is broadcast. A nested loop has no keys. */
 final class BroadcastJoinOperator implements Operator {
@@ -97,19 +98,38 @@ final class BroadcastJoinOperator implements Operator {
   @Override
   public RDD<Batch> execute(Execution execution) {
     // Reuse may have put another exchange in the place of the one that was planned.
-    var exchange = KindlingBroadcastExchange.behind(execution.child(build.index()));
+    var exchange =
+        Objects.requireNonNull(KindlingBroadcastExchange.behind(execution.child(build.index())));
     RDD<Batch> streamed = execution.input(build.other().index());
-    return Tasks.map(
-        streamed,
-        new Task(
-            plan.bind(execution),
-            build,
-            Objects.requireNonNull(exchange).await(),
-            plan.bind(execution, build.other()),
-            ownFilter == null ? null : ownFilter.bind(),
-            spark instanceof BroadcastHashJoinExec hash && hash.isNullAwareAntiJoin(),
-            plan.coalesces(),
-            execution.metric(JoinPlan.SPLITS)));
+    Broadcast<Object> broadcast = exchange.await();
+    JoinSpec spec = plan.bind(execution);
+    JoinKind kind = spec.kind();
+    if (kind.streams(build.other())) {
+      return Tasks.map(streamed, task(spec, broadcast, execution));
+    }
+    if (!exchange.isOneTable() && streamed.getNumPartitions() > 0) {
+      // A task that has every streamed row can join it in pieces, and needs nobody else's marks.
+      RDD<Batch> whole = streamed.coalesce(1, false, Option.empty(), null);
+      return Tasks.map(whole, task(spec, broadcast, execution));
+    }
+    RDD<Batch> alone = MarkedBroadcast.rows(spec, build, broadcast, streamed);
+    if (!kind.givesPairs()) {
+      return alone;
+    }
+    JoinKind rest = kind == JoinKind.FULL_OUTER ? JoinKind.outerOn(build.other()) : JoinKind.INNER;
+    return Tasks.map(streamed, task(spec.as(rest), broadcast, execution)).union(alone);
+  }
+
+  private Task task(JoinSpec spec, Broadcast<Object> broadcast, Execution execution) {
+    return new Task(
+        spec,
+        build,
+        broadcast,
+        plan.bind(execution, build.other()),
+        ownFilter == null ? null : ownFilter.bind(),
+        spark instanceof BroadcastHashJoinExec hash && hash.isNullAwareAntiJoin(),
+        plan.coalesces(),
+        execution.metric(JoinPlan.SPLITS));
   }
 
   private record Task(

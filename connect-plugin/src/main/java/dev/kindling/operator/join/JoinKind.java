@@ -37,6 +37,11 @@ enum JoinKind {
     };
   }
 
+  /** The outer join that keeps this side. */
+  static JoinKind outerOn(Side side) {
+    return side.pick(LEFT_OUTER, RIGHT_OUTER);
+  }
+
   /** Whether it gives pairs of rows, as opposed to left rows alone. */
   boolean givesPairs() {
     return this != SEMI && this != ANTI && this != EXISTENCE;

@@ -15,9 +15,9 @@ public final class NestedLoopJoinRule implements OperatorRule<BroadcastNestedLoo
   @Override
   public Decision plan(BroadcastNestedLoopJoinExec node, RuleContext context) {
     Side build = Side.of(node.buildSide());
-    return JoinKind.of(node.joinType()).streams(build.other())
+    JoinKind kind = JoinKind.of(node.joinType());
+    return kind.givesPairs() || build == Side.RIGHT || node.condition().isDefined()
         ? BroadcastJoinOperator.plan(node, build, context)
-        : Decision.decline(
-            "it has no equal keys, and must tell which broadcast rows found a match");
+        : Decision.decline("it has no condition, so Spark reads only one row of its larger side");
   }
 }

@@ -7,6 +7,7 @@ import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.Rethrow;
 import dev.kindling.kernels.vector.Selection;
 import java.util.Arrays;
+import java.util.Objects;
 import org.apache.spark.sql.errors.QueryExecutionErrors;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +71,14 @@ final class PairJoin implements BatchIterator {
         return output;
       }
     }
+  }
+
+  /** Tries every pair, and returns the table's rows that have a match. The join must keep them. */
+  long[] markAll() {
+    while (!inputDone) {
+      var _ = next();
+    }
+    return Objects.requireNonNull(marks);
   }
 
   /** Whether there is a batch that may give rows. */

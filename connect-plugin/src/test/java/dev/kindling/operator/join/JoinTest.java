@@ -124,7 +124,44 @@ class JoinTest {
                 queries.sameInOrder(
                     "SELECT /*+ SHUFFLE_REPLICATE_NL(r) */ * FROM a l JOIN " + few)))
         .contains("KindlingCartesianProduct");
-    assertThat(names(queries.same("SELECT * FROM a l FULL JOIN " + few)))
+  }
+
+  @Test
+  void aNestedLoopKeepsTheRowsOfItsBroadcastSide() {
+    JoinQueries queries = queries("spark.sql.adaptive.enabled=false");
+    String large = "(SELECT id, NULLIF(id % 1500, 3) k, 'row ' || id s FROM range(0, 2500, 1, 3))";
+    List<String> joins =
+        List.of(
+            "SELECT /*+ BROADCAST(l) */ * FROM %s l FULL JOIN %s r ON %s",
+            "SELECT /*+ BROADCAST(r) */ * FROM %s l FULL JOIN %s r ON %s",
+            "SELECT /*+ BROADCAST(l) */ * FROM %s l LEFT JOIN %s r ON %s",
+            "SELECT /*+ BROADCAST(r) */ * FROM %s l RIGHT JOIN %s r ON %s",
+            "SELECT /*+ BROADCAST(l) */ * FROM %s l SEMI JOIN %s r ON %s",
+            "SELECT /*+ BROADCAST(l) */ * FROM %s l ANTI JOIN %s r ON %s");
+    for (String join : joins) {
+      for (String rows : List.of("id % 50 = 1", "id % 50 = 77")) {
+        String few = "(SELECT id, id * 2 k FROM range(0, 2000, 1, 3) WHERE " + rows + ")";
+        String sql = join.formatted(large, few, "l.k BETWEEN r.k AND r.k + 2");
+        assertThat(names(queries.sameInOrder(sql)))
+            .as(sql)
+            .contains("KindlingBroadcastNestedLoopJoin");
+      }
+      // Spark tries every pair, though each row's first candidate matches.
+      String raising = join.formatted(large, "range(0, 3, 1, 1)", "(l.id + 1) / (1 - r.id) > 0");
+      queries.same(raising);
+      assertThat(Outcome.of(queries.on, raising).error()).as(raising).isEqualTo("DIVIDE_BY_ZERO");
+    }
+    String exists =
+        "SELECT id FROM range(9) l"
+            + " WHERE id = 1 OR EXISTS (SELECT 1 FROM range(0, 3000, 1, 3) r WHERE r.id + 5 < l.id)";
+    assertThat(queries("spark.sql.autoBroadcastJoinThreshold=1000").sameInOrder(exists))
+        .anyMatch(node -> node.simpleString(9).matches("KindlingBroadcastN.*BuildLeft, Exist.*"));
+  }
+
+  @Test
+  void aJoinThatStaysInSparkReadsKindlingsBroadcast() {
+    String sql = "SELECT /*+ BROADCAST(l) */ * FROM a l SEMI JOIN b r";
+    assertThat(names(queries().same(sql)))
         .contains("BroadcastNestedLoopJoin", "KindlingBroadcastExchange");
   }
 
