@@ -122,7 +122,7 @@ public sealed interface WideDecimal extends Serializable {
       implements Binary {
     @Override
     public Outcome apply(Decimal128 into, Decimal128 operand) {
-      int order = into.compareTo(operand);
+      int order = into.compare(operand);
       return truth(order < 0 ? less : order == 0 ? equal : greater, into);
     }
   }

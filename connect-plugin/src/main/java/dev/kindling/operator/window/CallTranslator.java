@@ -3,6 +3,7 @@ package dev.kindling.operator.window;
 import dev.kindling.bridge.ValueTypes;
 import dev.kindling.kernels.sort.SortField;
 import dev.kindling.operator.sort.Operands;
+import dev.kindling.operator.window.MomentsCall.Statistic;
 import dev.kindling.spark.Scala;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -23,12 +24,26 @@ import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitAndAgg;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitOrAgg;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitXorAgg;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Corr;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CovPopulation;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CovSample;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Kurtosis;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
+import org.apache.spark.sql.catalyst.expressions.aggregate.MaxBy;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.MinBy;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Skewness;
+import org.apache.spark.sql.catalyst.expressions.aggregate.StddevPop;
+import org.apache.spark.sql.catalyst.expressions.aggregate.StddevSamp;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.catalyst.expressions.aggregate.VariancePop;
+import org.apache.spark.sql.catalyst.expressions.aggregate.VarianceSamp;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
@@ -120,8 +135,13 @@ final class CallTranslator {
           new CountCall(filter(condition, Scala.list(count.children())), frames.translate(frame));
       case First first -> nth(first.child(), condition, first.ignoreNulls(), frame, 1);
       case Last last -> nth(last.child(), condition, last.ignoreNulls(), frame, NthValueCall.LAST);
-      case Min min -> minMax(min, min.child(), true, condition, frame);
-      case Max max -> minMax(max, max.child(), false, condition, frame);
+      case Min min -> minMax(min, true, condition, frame);
+      case Max max -> minMax(max, false, condition, frame);
+      case MinBy min -> minMax(min, true, condition, frame);
+      case MaxBy max -> minMax(max, false, condition, frame);
+      case BitAndAgg and -> bitwise(BitwiseCall.Kind.AND, and.child(), condition, frame);
+      case BitOrAgg or -> bitwise(BitwiseCall.Kind.OR, or.child(), condition, frame);
+      case BitXorAgg xor -> bitwise(BitwiseCall.Kind.XOR, xor.child(), condition, frame);
       case Sum sum when sum.dataType() instanceof DoubleType ->
           floatingSum(sum.child(), false, condition, frame);
       case Average avg when avg.dataType() instanceof DoubleType ->
@@ -135,17 +155,48 @@ final class CallTranslator {
               division(avg),
               condition,
               frame);
-      case AggregateFunction other -> throw unsupported(other);
+      case AggregateFunction other -> moments(other, condition, frame);
     };
   }
 
-  private WindowCall minMax(
-      Expression function,
-      Expression value,
-      boolean least,
-      int condition,
-      SpecifiedWindowFrame frame)
+  private WindowCall moments(Expression function, int condition, SpecifiedWindowFrame frame)
       throws UnsupportedWindowException {
+    record Kind(Statistic statistic, boolean nullIfUndefined) {}
+    Kind kind =
+        switch (function) {
+          case VariancePop _ -> new Kind(Statistic.VAR_POP, true);
+          case VarianceSamp it -> new Kind(Statistic.VAR_SAMP, it.nullOnDivideByZero());
+          case StddevPop _ -> new Kind(Statistic.STDDEV_POP, true);
+          case StddevSamp it -> new Kind(Statistic.STDDEV_SAMP, it.nullOnDivideByZero());
+          case Skewness it -> new Kind(Statistic.SKEWNESS, it.nullOnDivideByZero());
+          case Kurtosis it -> new Kind(Statistic.KURTOSIS, it.nullOnDivideByZero());
+          case CovPopulation _ -> new Kind(Statistic.COVAR_POP, true);
+          case CovSample it -> new Kind(Statistic.COVAR_SAMP, it.nullOnDivideByZero());
+          case Corr it -> new Kind(Statistic.CORR, it.nullOnDivideByZero());
+          default -> throw unsupported(function);
+        };
+    List<Expression> arguments = Scala.list(function.children());
+    return new MomentsCall(
+        kind.statistic(),
+        arguments.stream().map(operands::columnOf).toList(),
+        filter(condition, arguments),
+        addedInOrder(frame),
+        kind.nullIfUndefined());
+  }
+
+  private WindowCall bitwise(
+      BitwiseCall.Kind kind, Expression value, int condition, SpecifiedWindowFrame frame)
+      throws UnsupportedWindowException {
+    return new BitwiseCall(
+        kind, operands.columnOf(value), filter(condition, List.of(value)), frames.translate(frame));
+  }
+
+  /** The function orders by its last argument, and returns its first. */
+  private WindowCall minMax(
+      Expression function, boolean least, int condition, SpecifiedWindowFrame frame)
+      throws UnsupportedWindowException {
+    List<Expression> arguments = Scala.list(function.children());
+    Expression value = arguments.getLast();
     if (!ValueTypes.ordersAsBytes(value.dataType())) {
       throw new UnsupportedWindowException(
           function.prettyName()
@@ -155,6 +206,8 @@ final class CallTranslator {
     }
     return new MinMaxCall(
         new SortField(operands.columnOf(value), least, false),
+        operands.columnOf(arguments.getFirst()),
+        arguments.size() > 1,
         filter(condition, List.of(value)),
         frames.translate(frame));
   }
@@ -162,6 +215,11 @@ final class CallTranslator {
   private WindowCall floatingSum(
       Expression value, boolean average, int condition, SpecifiedWindowFrame frame)
       throws UnsupportedWindowException {
+    return new FloatingSumCall(
+        operands.columnOf(value), filter(condition, List.of(value)), addedInOrder(frame), average);
+  }
+
+  private FrameSpec addedInOrder(SpecifiedWindowFrame frame) throws UnsupportedWindowException {
     FrameSpec rows = frames.translate(frame);
     if (conf.windowSegmentTreeEnabled()
         && !(rows.lower() instanceof FrameSpec.Unbounded
@@ -170,8 +228,7 @@ final class CallTranslator {
           "with spark.sql.window.segmentTree.enabled, Spark adds a sliding frame's doubles in"
               + " another order");
     }
-    return new FloatingSumCall(
-        operands.columnOf(value), filter(condition, List.of(value)), rows, average);
+    return rows;
   }
 
   private WindowCall exactSum(

@@ -9,8 +9,14 @@ import java.util.List;
  * {@code min} or {@code max} over a frame: the first value in the given order, and of equal ones
  * the earliest. A queue holds the frame's rows that no later row beats, so each row enters and
  * leaves once.
+ *
+ * @param result the column to take from that row, which is another for {@code min_by} and {@code
+ *     max_by}
+ * @param takesLatest whether the latest of equal values counts instead, as it does for those two
  */
-record MinMaxCall(SortField value, QualifyingRows filter, FrameSpec frame) implements WindowCall {
+record MinMaxCall(
+    SortField value, int result, boolean takesLatest, QualifyingRows filter, FrameSpec frame)
+    implements WindowCall {
   @Override
   public Vector evaluate(WindowRows rows) {
     int[] counts = filter.countBefore(rows.batch());
@@ -18,6 +24,7 @@ record MinMaxCall(SortField value, QualifyingRows filter, FrameSpec frame) imple
     SortKeys keys = new SortKeys(rows.batch(), List.of(value));
     int[] queue = new int[rows.size()];
     int[] picked = new int[rows.size()];
+    int beats = takesLatest ? 1 : 0;
     int head = 0;
     int tail = 0;
     for (int row = 0, next = 0; row < picked.length; row++) {
@@ -27,7 +34,7 @@ record MinMaxCall(SortField value, QualifyingRows filter, FrameSpec frame) imple
       }
       for (next = Math.max(next, start); next < frames.ends()[row]; next++) {
         if (counts[next + 1] != counts[next]) {
-          while (head < tail && keys.compare(next, keys, queue[tail - 1]) < 0) {
+          while (head < tail && keys.compare(next, keys, queue[tail - 1]) < beats) {
             tail--;
           }
           queue[tail++] = next;
@@ -35,6 +42,6 @@ record MinMaxCall(SortField value, QualifyingRows filter, FrameSpec frame) imple
       }
       picked[row] = head < tail ? queue[head] : PickedRows.NONE;
     }
-    return PickedRows.orNull(rows.batch().column(value.column()), picked);
+    return PickedRows.orNull(rows.batch().column(result), picked);
   }
 }

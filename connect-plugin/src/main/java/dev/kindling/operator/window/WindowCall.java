@@ -6,10 +6,18 @@ import org.jspecify.annotations.Nullable;
 
 /** One window function with its arguments, which are columns. */
 sealed interface WindowCall extends Serializable
-    permits RankCall, CountCall, ExactSumCall, FloatingSumCall, MinMaxCall, NthValueCall, LeadCall {
+    permits RankCall,
+        BitwiseCall,
+        MomentsCall,
+        CountCall,
+        ExactSumCall,
+        FloatingSumCall,
+        MinMaxCall,
+        NthValueCall,
+        LeadCall {
   /**
-   * The value for every row; or null if a sum might overflow. Whether it does, and what follows
-   * from that, is left to Spark's code.
+   * The value for every row; or null if a sum might overflow or a divisor is zero. What follows
+   * from that is left to Spark's code.
    */
   @Nullable Vector evaluate(WindowRows rows);
 }

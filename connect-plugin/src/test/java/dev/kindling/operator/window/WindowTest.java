@@ -52,6 +52,21 @@ class WindowTest {
           "min(x)",
           "max(w)",
           "max(b)",
+          "min_by(s, y)",
+          "max_by(w, b)",
+          "max_by(id, x) FILTER (WHERE b)",
+          "bit_and(l | 4080)",
+          "bit_or(y)",
+          "bit_xor(h) FILTER (WHERE b)",
+          "var_pop(z)",
+          "var_samp(m)",
+          "stddev_pop(p)",
+          "stddev(f) FILTER (WHERE b)",
+          "skewness(j)",
+          "kurtosis(y)",
+          "covar_pop(z, m)",
+          "covar_samp(h, j)",
+          "corr(id, id * id) FILTER (WHERE b)",
           "first(s)",
           "last(w)",
           "first(m, true)",
@@ -182,6 +197,7 @@ class WindowTest {
         "sum(w) OVER (ORDER BY w DESC)|NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION",
         "avg(w) OVER (PARTITION BY id)|NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION",
         "sum(ym) OVER (ORDER BY ym DESC)|INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION",
+        "corr(id, id div 4) OVER (ORDER BY id ROWS 2 PRECEDING)|DIVIDE_BY_ZERO",
         "count(*) OVER (ORDER BY i RANGE BETWEEN CURRENT ROW AND 5 FOLLOWING)|ARITHMETIC_OVERFLOW",
         "count(*) OVER (ORDER BY id RANGE BETWEEN CURRENT ROW AND 9223372036854775800 FOLLOWING)|"
       })
@@ -191,6 +207,15 @@ class WindowTest {
                 .assertSame(WINDOW, "SELECT id, " + call + " FROM edge WHERE id < 1500")
                 .error())
         .isEqualTo(error);
+  }
+
+  @Test
+  void anUndefinedStatisticIsNaNOnRequest() {
+    new Comparison("spark.sql.legacy.statisticalAggregate=true")
+        .assertSame(
+            WINDOW,
+            "SELECT id, stddev(m) OVER v, skewness(m) OVER v, covar_samp(m, id) OVER v FROM edge"
+                + " WHERE id < 300 WINDOW v AS (ORDER BY id ROWS 1 PRECEDING)");
   }
 
   @Test
@@ -259,7 +284,8 @@ class WindowTest {
   @Test
   void declinesWithTheCause() {
     SESSIONS.assertDeclined(
-        "stddev is not supported over a window", "SELECT stddev(id) OVER () FROM range(3)");
+        "collect_list is not supported over a window",
+        "SELECT collect_list(id) OVER () FROM range(3)");
     SESSIONS.assertDeclined(
         "min of type ARRAY<BIGINT> is not supported over a window",
         "SELECT min(array(id)) OVER () FROM range(3)");

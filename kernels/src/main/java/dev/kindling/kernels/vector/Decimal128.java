@@ -96,7 +96,7 @@ public final class Decimal128 {
     }
   }
 
-  public int compareTo(Decimal128 other) {
+  public int compare(Decimal128 other) {
     return align(other)
         ? Int128.compare(high(), low(), other.high(), other.low())
         : toBigDecimal().compareTo(other.toBigDecimal());

@@ -55,7 +55,7 @@ class Decimal128Test {
     for (int round = 0; round < ROUNDS; round++) {
       BigDecimal x = value();
       BigDecimal y = round % 8 == 0 ? x.stripTrailingZeros() : value();
-      assertThat(Integer.signum(of(x).compareTo(of(y))))
+      assertThat(Integer.signum(of(x).compare(of(y))))
           .as("%s and %s", x, y)
           .isEqualTo(x.compareTo(y));
     }
