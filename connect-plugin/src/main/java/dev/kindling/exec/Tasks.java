@@ -5,6 +5,7 @@ import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.NoSuchElementException;
+import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.rdd.ZippedPartitionsRDD2;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import scala.Function1;
 import scala.Function2;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
+import scala.collection.immutable.Range;
 
 /** Runs operators in Spark's tasks. */
 public final class Tasks {
@@ -39,6 +41,13 @@ public final class Tasks {
     var tag = Scala.tag(Batch.class);
     return new ZippedPartitionsRDD2<>(
         left.sparkContext(), new Zipped(zip), left, right, false, tag, tag, tag);
+  }
+
+  /** So many partitions, each of which holds its own index as an {@link Integer}. */
+  public static RDD<Object> indexes(SparkContext spark, int partitions) {
+    // Partitions travel by the user's serializer, and Kryo may refuse all but Spark's classes.
+    return spark.parallelize(
+        new Range.Exclusive(0, partitions, 1), partitions, Scala.tag(Object.class));
   }
 
   /** Unlike Spark's public method, this spares each query the closure cleaner. */

@@ -77,11 +77,12 @@ final class BatchEvaluator {
       }
       if (position == batch.size()) {
         Batch next = input.next();
+        // The last batch could keep alive a table whose memory has been given back.
+        batch = next == null ? new Batch(0) : next;
+        position = 0;
         if (next == null) {
           return null;
         }
-        batch = next;
-        position = 0;
       }
       long start = System.nanoTime();
       Result result = evaluate();

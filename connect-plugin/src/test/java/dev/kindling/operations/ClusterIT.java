@@ -141,6 +141,7 @@ final class ClusterIT {
         """
         SELECT month(d), count(*), sum(id), max((SELECT min(year(d)) FROM %1$s)) FROM %1$s
         WHERE id %% 7 IN (SELECT id + 1 FROM range(3)) GROUP BY 1
+        UNION ALL SELECT -1, count(*), sum(a.id), max(b.id) FROM range(10) a FULL JOIN range(5) b ON a.id < b.id
         UNION ALL SELECT 0, count(*), sum(id * 3), max(year(d)) FROM %1$s\
         """;
     assertThat(kindling.rows(query.formatted("t"))).isEqualTo(stock.rows(query.formatted(ROWS)));

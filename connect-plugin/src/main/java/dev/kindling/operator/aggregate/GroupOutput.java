@@ -20,6 +20,7 @@ final class GroupOutput implements BatchIterator {
   private final int keys;
   private final boolean nullKeysLast;
   private @Nullable GroupTable groups;
+  private @Nullable Batch inUse;
   private int position;
   private boolean metNullKey;
   private boolean givesNullKeys;
@@ -37,6 +38,7 @@ final class GroupOutput implements BatchIterator {
     while (groups != null) {
       if (position < groups.size()) {
         Batch batch = groups.output(position, groups.rowsThatFit(position));
+        inUse = batch;
         position += batch.size();
         batch = nullKeysLast ? ofThisPass(batch) : batch;
         if (batch.size() > 0) {
@@ -47,6 +49,7 @@ final class GroupOutput implements BatchIterator {
         position = 0;
       } else {
         groups = null;
+        inUse = null;
       }
     }
     Batch batch = spilled.next();
@@ -61,6 +64,10 @@ final class GroupOutput implements BatchIterator {
   boolean spill() {
     if (groups == null) {
       return false;
+    }
+    // Keys that have not been read would keep the whole table on the heap.
+    for (int key = 0; inUse != null && key < keys; key++) {
+      inUse.column(key).load();
     }
     SpillFile rest = null;
     for (Batch batch = next(); batch != null; batch = next()) {

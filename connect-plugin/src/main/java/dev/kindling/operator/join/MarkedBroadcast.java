@@ -20,6 +20,7 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
 import org.jspecify.annotations.Nullable;
 import scala.Function2;
+import scala.Option;
 import scala.collection.Iterator;
 
 /**
@@ -30,7 +31,9 @@ import scala.collection.Iterator;
  */
 record MarkedBroadcast(
     JoinSpec spec, Side build, Broadcast<Object> broadcast, BitSet matched, int partitions)
-    implements Tasks.PartitionFunction<Integer, Batch> {
+    implements Tasks.PartitionFunction<Object, Batch> {
+  /** Each task sends the driver a bit for each row. A job that would send more has fewer tasks. */
+  private static final long MAX_BITS_COLLECTED = 64L << 23;
 
   /** Runs that job. The broadcast must fit one table. */
   static RDD<Batch> rows(
@@ -38,17 +41,20 @@ record MarkedBroadcast(
     SparkContext spark = streamed.sparkContext();
     BitSet matched = new BitSet();
     Marker marker = new Marker(spec.as(JoinKind.outerOn(build)), build, broadcast);
-    for (long[] marks : (long[][]) spark.runJob(streamed, marker, Scala.tag(long[].class))) {
+    long rows = Objects.requireNonNull(BroadcastRows.in(broadcast)).rows();
+    int tasks = (int) Math.max(1, MAX_BITS_COLLECTED / Math.max(1, rows));
+    RDD<Batch> input =
+        streamed.getNumPartitions() <= tasks
+            ? streamed
+            : streamed.coalesce(tasks, false, Option.empty(), null);
+    for (long[] marks : (long[][]) spark.runJob(input, marker, Scala.tag(long[].class))) {
       matched.or(BitSet.valueOf(marks));
     }
     int partitions = spec.kind().givesPairs() ? 1 : spark.defaultParallelism();
-    RDD<Integer> numbers =
-        spark.parallelize(
-            Scala.seq(IntStream.range(0, partitions).boxed().toList()),
-            partitions,
-            Scala.tag(Integer.class));
     return Tasks.mapPartitions(
-        numbers, new MarkedBroadcast(spec, build, broadcast, matched, partitions), Batch.class);
+        Tasks.indexes(spark, partitions),
+        new MarkedBroadcast(spec, build, broadcast, matched, partitions),
+        Batch.class);
   }
 
   private record Marker(JoinSpec spec, Side build, Broadcast<Object> broadcast)
@@ -61,10 +67,10 @@ record MarkedBroadcast(
   }
 
   @Override
-  public Iterator<Batch> apply(Iterator<Integer> number) {
+  public Iterator<Batch> apply(Iterator<Object> number) {
     BroadcastRows rows = Objects.requireNonNull(BroadcastRows.in(broadcast));
     int[] given = IntStream.range(0, Math.toIntExact(rows.rows())).filter(this::isGiven).toArray();
-    long partition = number.next();
+    long partition = (Integer) number.next();
     int from = (int) (partition * given.length / partitions);
     int to = (int) ((partition + 1) * given.length / partitions);
     return Tasks.iterator(new Share(rows.batches(), Arrays.copyOfRange(given, from, to)));

@@ -4,14 +4,12 @@ import dev.kindling.exec.Execution;
 import dev.kindling.exec.Operator;
 import dev.kindling.exec.Tasks;
 import dev.kindling.kernels.vector.Batch;
-import dev.kindling.spark.Scala;
 import java.math.BigInteger;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.execution.RangeExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.collection.Iterator;
-import scala.collection.immutable.Range;
 
 record RangeOperator(RangeExec range) implements Operator {
   @Override
@@ -32,12 +30,7 @@ record RangeOperator(RangeExec range) implements Operator {
   @Override
   public RDD<Batch> execute(Execution execution) {
     int parts = range.numSlices();
-    // Partitions travel by the user's serializer, and Kryo may refuse all but Spark's classes.
-    RDD<Object> indexes =
-        execution
-            .plan()
-            .sparkContext()
-            .parallelize(new Range.Exclusive(0, parts, 1), parts, Scala.tag(Object.class));
+    RDD<Object> indexes = Tasks.indexes(execution.plan().sparkContext(), parts);
     return Tasks.mapPartitions(
         indexes,
         new Generate(range.start(), range.step(), range.numElements().toLong(), parts),

@@ -159,6 +159,18 @@ class JoinTest {
   }
 
   @Test
+  void theMarksOfManyTasksDoNotFloodTheDriver() {
+    // A bitmap from each task would come to 1.25 GB, and Spark's limit is 1 GB.
+    Outcome outcome =
+        Outcome.of(
+            queries().on,
+            "SELECT /*+ BROADCAST(l) */ count(*) FROM range(5000000) l"
+                + " SEMI JOIN range(0, 4, 1, 2000) r ON r.id > l.id");
+    assertThat(outcome.rows()).map(row -> row.getLong(0)).containsExactly(3L);
+    assertThat(outcome.plan().toString()).contains("KindlingBroadcastNestedLoopJoin");
+  }
+
+  @Test
   void aJoinThatStaysInSparkReadsKindlingsBroadcast() {
     String sql = "SELECT /*+ BROADCAST(l) */ * FROM a l SEMI JOIN b r";
     assertThat(names(queries().same(sql)))

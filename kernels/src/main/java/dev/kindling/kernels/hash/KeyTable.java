@@ -7,6 +7,8 @@ import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers distinct key tuples from 0, in the order in which they first come. Keys are equal when
@@ -49,15 +51,7 @@ public final class KeyTable {
   /** The keys with a run of numbers. They stay good whatever is inserted later. */
   public Batch keys(int from, int rows) {
     Vector[] columns = new Vector[types.size()];
-    Arrays.setAll(
-        columns,
-        k ->
-            new LazyVector(types.get(k), rows) {
-              @Override
-              protected Vector decode() {
-                return column(k, from, rows);
-              }
-            });
+    Arrays.setAll(columns, k -> new LazyKeys(this, k, from, rows));
     return new Batch(rows, columns);
   }
 
@@ -107,6 +101,27 @@ public final class KeyTable {
     return ids.length > 0 && strings.size() <= table.size() / DICTIONARY_REPEATS
         ? strings.dictionary(ids)
         : strings.strings(ids);
+  }
+
+  /** Once it is loaded, it no longer keeps the table alive. */
+  private static final class LazyKeys extends LazyVector {
+    private @Nullable KeyTable table;
+    private final int column;
+    private final int from;
+
+    LazyKeys(KeyTable table, int column, int from, int rows) {
+      super(table.types.get(column), rows);
+      this.table = table;
+      this.column = column;
+      this.from = from;
+    }
+
+    @Override
+    protected Vector decode() {
+      Vector keys = Objects.requireNonNull(table).column(column, from, size());
+      table = null;
+      return keys;
+    }
   }
 
   /** Looks keys up. */
