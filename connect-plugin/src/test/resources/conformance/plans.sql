@@ -87,7 +87,7 @@ SELECT a.n, r.k, r.m FROM (SELECT count(*) AS n FROM edge WHERE k = 7) a,
 
 -- name: join_turns_into_a_broadcast
 -- set: spark.sql.autoBroadcastJoinThreshold=-1
--- set: spark.sql.adaptive.autoBroadcastJoinThreshold=1m
+-- set: spark.sql.adaptive.autoBroadcastJoinThreshold=32k
 SELECT t.id, t.v FROM (SELECT id, k, 100 div (k * 2 + 1) AS v FROM edge WHERE id > 9000) t
   JOIN (SELECT DISTINCT y * 3 AS n FROM edge WHERE id > 4096) o ON t.k = o.n;
 

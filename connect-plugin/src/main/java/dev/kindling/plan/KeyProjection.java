@@ -13,6 +13,7 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.types.DecimalType;
 import org.jspecify.annotations.Nullable;
 
 /** Spark computes an aggregate's keys in a projection below it. This puts them back. */
@@ -32,6 +33,10 @@ final class KeyProjection {
     Set<Expression> parts = new HashSet<>();
     for (Expression column : projection.spec().outputs()) {
       if (column instanceof Alias alias) {
+        // One value of over 64 bits would send the aggregate's arguments to Spark's code too.
+        if (alias.exists(part -> DecimalType.isByteArrayDecimalType(part.dataType()))) {
+          return null;
+        }
         computed.put(alias.exprId(), alias);
         parts.add(alias.toAttribute().canonicalized());
         addFunctions(alias.child(), parts);

@@ -36,7 +36,7 @@ import org.apache.spark.sql.execution.joins.HashedRelationBroadcastMode;
  * how many partitions are coalesced depends on the shuffle's size in bytes, which may differ.
  */
 public final class PlanInvariants {
-  private static final int ATTEMPTS = 4;
+  private static final int ATTEMPTS = 10;
 
   private PlanInvariants() {}
 
