@@ -107,9 +107,14 @@ final class TpcAnswersTest {
         actual.assertSameAs(expected, file.toString());
         if (!expected.rows().isEmpty()) {
           withRows++;
-          assertThat(Engine.shared().stats().get("rows_fused"))
-              .as("%s", file)
-              .isGreaterThan(before);
+          String plan = actual.plan().toString();
+          assertThat(plan).as("%s", file).contains("Kindling");
+          // An aggregate of plain columns needs no kernel.
+          if (plan.contains("shape=")) {
+            assertThat(Engine.shared().stats().get("rows_fused"))
+                .as("%s", file)
+                .isGreaterThan(before);
+          }
         }
         if (expected.error() == null) {
           PlanInvariants.assertHold(
