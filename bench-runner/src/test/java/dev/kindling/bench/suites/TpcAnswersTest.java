@@ -40,7 +40,8 @@ final class TpcAnswersTest {
             .config("spark.ui.enabled", "false")
             .config("spark.driver.host", "127.0.0.1")
             .config("spark.sql.shuffle.partitions", "2")
-            // Kindling can only estimate the sizes of Spark's partitions, and some here are near the
+            // Kindling can only estimate the sizes of Spark's partitions, and some here are near
+            // the
             // default of 1 MB.
             .config("spark.sql.adaptive.coalescePartitions.minPartitionSize", "32m")
             .config("spark.sql.warehouse.dir", folder.toUri().toString())
