@@ -38,6 +38,9 @@ final class ConnectClient implements AutoCloseable {
   /** A server that hangs fails its case instead of the run. */
   private static final Duration QUERY_LIMIT = Duration.ofMinutes(20);
 
+  /** The same for a call that runs no job. A server that is out of heap may never answer one. */
+  private static final Duration CALL_LIMIT = Duration.ofMinutes(1);
+
   private final String session = UUID.randomUUID().toString();
   private final BufferAllocator memory = new RootAllocator();
   private final ManagedChannel channel;
@@ -69,6 +72,7 @@ final class ConnectClient implements AutoCloseable {
             .setPlan(Plan.newBuilder().setRoot(relation))
             .setExplainMode(Explain.ExplainMode.EXPLAIN_MODE_SIMPLE);
     return service
+        .withDeadlineAfter(CALL_LIMIT)
         .analyzePlan(analysis().setExplain(explain).build())
         .getExplain()
         .getExplainString();
@@ -98,12 +102,14 @@ final class ConnectClient implements AutoCloseable {
   }
 
   private void configure(ConfigRequest.Operation.Builder operation) {
-    service.config(
-        ConfigRequest.newBuilder()
-            .setSessionId(session)
-            .setUserContext(USER)
-            .setOperation(operation)
-            .build());
+    service
+        .withDeadlineAfter(CALL_LIMIT)
+        .config(
+            ConfigRequest.newBuilder()
+                .setSessionId(session)
+                .setUserContext(USER)
+                .setOperation(operation)
+                .build());
   }
 
   private Answer execute(Plan.Builder plan) {
