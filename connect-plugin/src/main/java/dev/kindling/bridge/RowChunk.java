@@ -2,9 +2,12 @@ package dev.kindling.bridge;
 
 import dev.kindling.bridge.ColumnType.Kind;
 import dev.kindling.kernels.data.Bits;
+import dev.kindling.kernels.data.Lane;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BytesVector;
 import dev.kindling.kernels.vector.FlatVector;
+import dev.kindling.kernels.vector.LaneVector;
+import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -90,7 +93,9 @@ final class RowChunk {
   void fill(Vector[] columns, int first, int end) {
     count = 0;
     for (int field = 0; field < columns.length; field++) {
-      columns[field] = columns[field].load();
+      if (!(columns[field] instanceof LaneVector)) {
+        columns[field] = columns[field].load();
+      }
     }
     from = first;
     layOut(columns, Math.min(maxRows, end - first));
@@ -99,7 +104,7 @@ final class RowChunk {
       switch (column.type()) {
         case BYTES -> writeBytes(column.bytes(), field);
         case INT128 -> writeWideDecimals(column.flat(), field);
-        default -> writeSlots(column.flat().values(), field);
+        default -> writeSlots(column, field);
       }
       writeNulls(column.validity(), field);
     }
@@ -143,12 +148,26 @@ final class RowChunk {
     }
   }
 
-  private void writeSlots(long[] values, int field) {
+  private void writeSlots(Vector column, int field) {
     // Rows are compared and hashed by their bytes, so the rest of a slot must be zero.
     long mask = -1L >>> (Long.SIZE - types[field].slotBytes() * Byte.SIZE);
     int slot = nullWords + field;
-    for (int row = 0; row < count; row++) {
-      words[starts[row] + slot] = values[from + row] & mask;
+    // A kernel's ints and doubles go straight in: flat() would first copy them to new longs.
+    if (column instanceof LaneVector computed && computed.column().lane() == Lane.INT) {
+      int[] values = computed.column().ints();
+      for (int row = 0; row < count; row++) {
+        words[starts[row] + slot] = values[from + row] & mask;
+      }
+    } else if (column instanceof LaneVector computed && computed.type() == ValueType.DOUBLE) {
+      double[] values = computed.column().doubles();
+      for (int row = 0; row < count; row++) {
+        words[starts[row] + slot] = Double.doubleToRawLongBits(values[from + row]);
+      }
+    } else {
+      long[] values = column.flat().values();
+      for (int row = 0; row < count; row++) {
+        words[starts[row] + slot] = values[from + row] & mask;
+      }
     }
   }
 

@@ -2,9 +2,13 @@ package dev.kindling.bridge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kindling.kernels.data.Column;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchBuilder;
 import dev.kindling.kernels.vector.BatchIterator;
+import dev.kindling.kernels.vector.LaneVector;
+import dev.kindling.kernels.vector.ValueType;
+import dev.kindling.kernels.vector.Vector;
 import dev.kindling.spark.Scala;
 import dev.kindling.testing.Vectors;
 import java.util.ArrayList;
@@ -67,6 +71,7 @@ class RoundTripTest {
     assertGives(table, read(table));
     assertGives(
         table, ColumnarBatches.toBatches(ColumnarBatches.toSpark(read(table), types), types));
+    assertGives(table, inLanes(read(table)));
     assertSparkReadsAdapters(table);
     assertSingleValuesComeBack(table);
     assertSparksVectorsAreRead(
@@ -126,6 +131,28 @@ class RoundTripTest {
 
   private static BatchIterator read(RandomRows table) {
     return RowReader.batches(Scala.<InternalRow>seq(table.unsafe()).iterator(), table.types());
+  }
+
+  /** As a kernel gives them. Floats are left out, because their lane quiets a signalling NaN. */
+  private static BatchIterator inLanes(BatchIterator batches) {
+    return () -> {
+      Batch batch = batches.next();
+      if (batch == null) {
+        return null;
+      }
+      Vector[] columns = new Vector[batch.width()];
+      for (int field = 0; field < columns.length; field++) {
+        columns[field] = batch.column(field);
+        ValueType type = columns[field].type();
+        if (type != ValueType.BYTES && type != ValueType.FLOAT) {
+          Column lanes = new Column(type.lane());
+          if (columns[field].read(0, batch.size(), lanes)) {
+            columns[field] = new LaneVector(type, batch.size(), lanes);
+          }
+        }
+      }
+      return new Batch(batch.size(), columns);
+    };
   }
 
   private static void assertGives(RandomRows table, BatchIterator batches) {
