@@ -203,7 +203,9 @@ final class Warmer implements AutoCloseable {
   }
 
   private synchronized void finish(Progress progress, WarmUp.State outcome) {
-    progress.work.finish(outcome, NANOSECONDS.toMillis(System.nanoTime() - progress.started));
+    // 0 means "not yet", and a class that is already compiled takes less than a millisecond.
+    long millis = Math.max(1, NANOSECONDS.toMillis(System.nanoTime() - progress.started));
+    progress.work.finish(outcome, millis);
     forget(progress.work);
   }
 

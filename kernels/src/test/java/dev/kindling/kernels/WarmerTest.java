@@ -53,6 +53,17 @@ class WarmerTest {
   }
 
   @Test
+  void aClassThatIsAlreadyCompiledStillHasAWarmUpTime() {
+    Work work = new Work("compiled", 0);
+    warmer.request(work);
+    Await.until(() -> warmer.waiting() == 0);
+    warmer.warmAgain(work);
+    Await.until(() -> warmer.waiting() == 0);
+    assertThat(work.state()).isEqualTo(WarmUp.State.WARM);
+    assertThat(work.millis()).isPositive();
+  }
+
+  @Test
   void whileQueriesRunOnlyWhatTheyWaitForIsWarmed() {
     spare.set(false);
     warmer.request(new Work("small", Warmer.URGENT_ROWS - 1));
