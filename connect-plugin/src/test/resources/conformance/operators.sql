@@ -230,6 +230,14 @@ SELECT 'all' AS tag, k, c FROM (SELECT k, c FROM edge GROUP BY GROUPING SETS ((k
 -- name: expand_rollup_of_no_rows
 SELECT c, count(*) AS n FROM edge WHERE id % 7 = 9 GROUP BY ROLLUP(c);
 
+-- name: collections_and_sketches_by_group
+SELECT c, sort_array(collect_set(k)) AS a, size(collect_list(s) FILTER (WHERE b)) AS n, approx_count_distinct(s, 0.2) AS u,
+  percentile_approx(i, array(0.5, 0.9)) AS q, median(y) AS m, count(DISTINCT h) AS t FROM edge GROUP BY c;
+
+-- name: generate_inline_of_collected_structs
+SELECT k, inline_outer(a) FROM (SELECT k, collect_list(struct(id, s, w)) FILTER (WHERE k > 0) AS a FROM edge WHERE id % 9 = 0
+  GROUP BY k);
+
 -- name: generate_explode_drops_empty_and_null
 SELECT id, s, explode(CASE id % 4 WHEN 0 THEN array(i, j) WHEN 1 THEN slice(array(i), 1, 0) WHEN 2 THEN array(k) END) AS
   v FROM edge WHERE id < 3000;

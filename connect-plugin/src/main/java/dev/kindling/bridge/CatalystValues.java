@@ -10,7 +10,6 @@ import dev.kindling.kernels.vector.VectorBuilder;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Objects;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.expressions.UnsafeMapData;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -63,8 +62,7 @@ public final class CatalystValues {
   }
 
   public static void append(VectorBuilder to, @Nullable Object value, DataType type) {
-    new ValueAppender(ColumnType.of(type))
-        .append(to, new GenericInternalRow(new Object[] {value}), 0);
+    new ValueAppender(ColumnType.of(type)).append(to, value);
   }
 
   /** In the form that Spark's own rows give: a long only if the type always fits one. */

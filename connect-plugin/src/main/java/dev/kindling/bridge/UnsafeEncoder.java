@@ -121,8 +121,7 @@ final class UnsafeEncoder {
       to.write(unsafe);
       return;
     }
-    int width =
-        element.slotBytes() == 0 || element.kind() == Kind.VOID ? Long.BYTES : element.slotBytes();
+    int width = ArrayLayout.slotBytes(element);
     int count = array.numElements();
     UnsafeArrayWriter inner = new UnsafeArrayWriter(to, width);
     inner.initialize(count);

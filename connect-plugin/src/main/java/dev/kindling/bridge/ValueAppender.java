@@ -5,6 +5,7 @@ import dev.kindling.kernels.vector.Int128;
 import dev.kindling.kernels.vector.VectorBuilder;
 import java.math.BigInteger;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.execution.columnar.ARRAY;
 import org.apache.spark.sql.execution.columnar.BINARY;
@@ -27,12 +28,17 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Copies single values of one type from Spark's rows, arrays or vectors. */
-final class ValueAppender {
+public final class ValueAppender {
   private final ColumnType type;
   private @Nullable UnsafeEncoder encoder;
 
-  ValueAppender(ColumnType type) {
+  public ValueAppender(ColumnType type) {
     this.type = type;
+  }
+
+  /** Appends one of Catalyst's objects. */
+  public void append(VectorBuilder to, @Nullable Object value) {
+    append(to, new GenericInternalRow(new Object[] {value}), 0);
   }
 
   void append(VectorBuilder to, SpecializedGetters source, int at) {

@@ -4,6 +4,7 @@ import dev.kindling.operator.aggregate.AggregateRule;
 import dev.kindling.operator.broadcast.BroadcastRule;
 import dev.kindling.operator.exchange.ShuffleExchangeRule;
 import dev.kindling.operator.expand.ExpandRule;
+import dev.kindling.operator.generate.GenerateRule;
 import dev.kindling.operator.join.BroadcastHashJoinRule;
 import dev.kindling.operator.join.CartesianProductRule;
 import dev.kindling.operator.join.NestedLoopJoinRule;
@@ -47,6 +48,7 @@ public final class OperatorRules {
               new AggregateRule<>(ObjectHashAggregateExec.class),
               new AggregateRule<>(SortAggregateExec.class),
               new ExpandRule(),
+              new GenerateRule(),
               new UnionRule(),
               new CoalesceRule(),
               new BroadcastRule(),

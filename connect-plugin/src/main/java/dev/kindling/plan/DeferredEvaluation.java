@@ -15,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.expressions.UnaryExpression;
 import org.apache.spark.sql.execution.CodegenSupport;
+import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.GlobalLimitExec;
 import org.apache.spark.sql.execution.LocalLimitExec;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -40,6 +41,7 @@ final class DeferredEvaluation {
   static Predicate<Attribute> below(SparkPlan operator, Predicate<Attribute> own) {
     return switch (operator) {
       case SortExec _, BaseAggregateExec _, SortMergeJoinExec _ -> ALL;
+      case GenerateExec generate -> generate.references()::contains;
       case LocalLimitExec _ -> own;
       case GlobalLimitExec limit when limit.offset() == 0 -> own;
       case UnionExec _ -> operator.output().forall(own::test) ? ALL : _ -> false;

@@ -14,7 +14,6 @@ import org.apache.spark.sql.execution.CollectMetricsExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.ObjectConsumerExec;
 import org.apache.spark.sql.execution.ObjectProducerExec;
@@ -49,8 +48,6 @@ final class Reasons {
 
   static String noRuleFor(SparkPlan operator) {
     return switch (operator) {
-      case GenerateExec generate ->
-          "no kernel for " + ((Expression) generate.generator()).prettyName();
       case EvalPythonExec _ -> "a Python UDF runs in a Python process";
       case SampleExec _ -> "a sample draws Spark's random numbers a row at a time";
       case CollectMetricsExec _ -> "observe() sees the rows one at a time";

@@ -26,7 +26,7 @@ class PlanningTest {
   private static final String FUSED = "spark.kindling.tier=fused";
 
   private static final String CHEAP =
-      "SELECT explode(array(v, w)) FROM (SELECT k ^ 1 AS v, k ^ 2 AS w, s FROM edge)";
+      "SELECT json_tuple(string(v), string(w)) FROM (SELECT k ^ 1 AS v, k ^ 2 AS w, s FROM edge)";
 
   private final SparkSession auto = Edge.session(Source.CACHE);
 

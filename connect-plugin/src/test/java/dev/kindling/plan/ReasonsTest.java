@@ -36,9 +36,9 @@ class ReasonsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "SELECT collect_set(k) FROM edge GROUP BY c | collect_set",
+        "SELECT bitmap_construct_agg(id) FROM edge GROUP BY c | bitmap_construct_agg",
         "SELECT to_json(struct(k)) FROM edge | no kernel for to_json",
-        "SELECT explode(array(k, 1)) FROM edge | no kernel for explode",
+        "SELECT json_tuple(s, 'a') FROM edge | no kernel for json_tuple",
         "SELECT k + rand(1) FROM edge | rand, which is not deterministic",
         "SELECT id FROM edge TABLESAMPLE (10 PERCENT) | a sample",
       })
@@ -85,9 +85,9 @@ class ReasonsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "SELECT c, collect_set(k) FROM edge GROUP BY ROLLUP (c)",
-        "SELECT collect_list(k), count(DISTINCT i), count(DISTINCT j) FROM edge",
-        "SELECT collect_set(k) FROM (SELECT k FROM edge UNION ALL SELECT i FROM edge)",
+        "SELECT c, max(array(k)) FROM edge GROUP BY ROLLUP (c)",
+        "SELECT max(array(k)), count(DISTINCT i), count(DISTINCT j) FROM edge",
+        "SELECT max(array(k)) FROM (SELECT k FROM edge UNION ALL SELECT i FROM edge)",
         "SELECT max(s COLLATE UTF8_LCASE) FROM edge GROUP BY k",
       })
   void requireRefusesAScanSideAggregateThatSparkWouldRun(String sql) {

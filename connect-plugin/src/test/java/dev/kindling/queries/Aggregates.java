@@ -11,6 +11,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.execution.columnar.FLOAT;
 
 /** Aggregates whose results do not depend on the order of their rows, and the steps that group. */
 final class Aggregates {
@@ -70,7 +71,7 @@ final class Aggregates {
 
   /** An aggregate that a window can run too. */
   Call call(List<Term> columns) {
-    return switch (dice.between(0, 19)) {
+    return switch (dice.between(0, 21)) {
       case 0, 1 -> new Call("count(*)", BIGINT);
       case 2 -> new Call("count(" + scalars.any(columns) + ")", BIGINT);
       case 3, 4, 5, 6, 7, 8 -> sum("", columns);
@@ -88,6 +89,11 @@ final class Aggregates {
               new Call(
                   scalars.fill("collect_set({INT} % 9)", INT, columns), ARRAY, "sort_array(%s)"),
               new Call(scalars.fill("collect_list({INT})", INT, columns), INT, "size(%s)"),
+              new Call("collect_set(" + scalars.any(columns) + ")", INT, "size(%s)"),
+              new Call(scalars.fill("collect_list({STRING})", SqlType.STRING, columns), SqlType.STRING, "array_join(sort_array(%s), '-')"),
+              new Call("approx_count_distinct(" + scalars.any(columns) + ", 0.2)", BIGINT),
+              // At this accuracy no sample is dropped, so the order of the rows cannot show.
+              fill("percentile_approx({T}, 0.3, 2000000000)", dice.oneOf(INT, SqlType.DATE), columns),
               fill("percentile({TINYINT}, 0.5)", DOUBLE, columns));
     };
   }

@@ -179,14 +179,32 @@ final class QueryGenerator {
         "SELECT /*+ " + hint + " */ * " + input.from(), input.columns(), input.rows());
   }
 
+  /** A call of a generator, and the types of its columns. */
+  private record Generator(String call, List<SqlType> types) {
+    Generator(String call, SqlType... types) {
+      this(call, List.of(types));
+    }
+  }
+
   private Relation explode(Relation input) {
-    Term element = new Term(dice.name("v"), SqlType.INT);
+    Term array = scalars.of(SqlType.ARRAY, input.columns());
+    Term other = scalars.any(input.columns());
+    Term struct = scalars.of(SqlType.STRUCT, input.columns());
+    Generator generator =
+        dice.oneOf(
+            new Generator("explode(%s)".formatted(array), SqlType.INT),
+            new Generator("posexplode(%s)".formatted(array), SqlType.INT, SqlType.INT),
+            new Generator("explode(array(%s, NULL))".formatted(other), other.type()),
+            new Generator("explode(map(1, %s, 2, NULL))".formatted(other), SqlType.INT, other.type()),
+            new Generator("inline(array(%s, NULL))".formatted(struct), SqlType.INT, SqlType.STRING),
+            new Generator("stack(2, %s, 1, NULL)".formatted(other), other.type(), SqlType.INT));
+    List<Term> generated =
+        generator.types().stream().map(type -> new Term(dice.name("v"), type)).toList();
     List<Term> terms = new ArrayList<>(input.columns().stream().map(Term::repeated).toList());
-    terms.add(element);
+    terms.addAll(generated);
     String view =
-        " LATERAL VIEW %sexplode(%s) AS %s"
-            .formatted(
-                dice.maybe(40, "OUTER "), scalars.of(SqlType.ARRAY, input.columns()), element);
+        " LATERAL VIEW %s%s AS %s"
+            .formatted(dice.maybe(40, "OUTER "), generator.call(), Term.list(generated));
     return Relation.select(dice, "", terms, input.from() + view, input.rows() * 3);
   }
 }

@@ -10,6 +10,12 @@ interface Accumulator {
    */
   void add(GroupedRows rows);
 
+  /**
+   * Marks what the first so many groups hold as coming after all later rows: see {@link
+   * SortFallback}. It matters only where a value depends on the order of the rows.
+   */
+  default void fallBack(int groups) {}
+
   /** Describes an accumulator to a task. Equal ones over the same rows are computed once. */
   interface Factory<A extends Accumulator> extends Serializable {
     A create(Accumulators task);

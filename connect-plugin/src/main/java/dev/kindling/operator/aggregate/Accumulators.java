@@ -118,6 +118,13 @@ final class Accumulators {
     return dense;
   }
 
+  /** See {@link Accumulator#fallBack}. */
+  void fallBack(int groups) {
+    for (Subset subset : subsets.values()) {
+      subset.accumulators.values().forEach(accumulator -> accumulator.fallBack(groups));
+    }
+  }
+
   void add(Batch batch, GroupedRows rows) {
     states.reserve(rows.groupCount);
     for (int column = 0; column < arguments.length; column++) {

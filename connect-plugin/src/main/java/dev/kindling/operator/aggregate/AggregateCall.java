@@ -28,6 +28,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Covariance;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.MaxBy;
@@ -69,9 +70,11 @@ record AggregateCall(List<Aggregator> aggregators, boolean evaluated) {
           whyUnordered(name, by.orderingExpr().dataType())
               .or(() -> whyLazy(name, call, by.valueExpr()));
       case First first -> whyLazy(name, call, first.child());
-      case BloomFilterAggregate bloom
-          when !grouped && bloom.child().dataType() instanceof IntegralType ->
-          Optional.empty();
+      case BloomFilterAggregate bloom ->
+          !grouped && bloom.child().dataType() instanceof IntegralType
+              ? Optional.empty()
+              : Optional.of("no kernel for " + name);
+      case ImperativeAggregate _ -> ImperativeCalls.whyDeclined(call, grouped);
       case Count _, Sum _, Average _, Last _, BitAggregate _ -> Optional.empty();
       case CentralMomentAgg _, Covariance _, PearsonCorrelation _, RegrSlope _, RegrIntercept _
           when Catalyst.owns(function) ->
@@ -127,7 +130,8 @@ record AggregateCall(List<Aggregator> aggregators, boolean evaluated) {
         : Optional.of("no kernel for " + name + " of " + type.sql());
   }
 
-  private static Optional<String> whyLazy(String name, AggregateExpression call, Expression value) {
+  /** For an argument that Spark evaluates only for some rows. */
+  static Optional<String> whyLazy(String name, AggregateExpression call, Expression value) {
     return Catalyst.onlyMerges(call) || Arguments.cannotRaise(value)
         ? Optional.empty()
         : Optional.of(
@@ -183,6 +187,8 @@ record AggregateCall(List<Aggregator> aggregators, boolean evaluated) {
         case BitOrAgg _ -> evaluated(bitwise(BitwiseAccumulator.Operation.OR));
         case BitXorAgg _ -> evaluated(bitwise(BitwiseAccumulator.Operation.XOR));
         case BloomFilterAggregate bloom -> evaluated(bloom(bloom));
+        case ImperativeAggregate imperative ->
+            evaluated(ImperativeCalls.aggregator(imperative, condition, columns, merges, isLastStep));
         case RegrSlope _, RegrIntercept _ -> new AggregateCall(regression(), false);
         default ->
             new AggregateCall(

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -37,6 +38,7 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StringType;
+import org.jspecify.annotations.Nullable;
 
 /** Plans one step of an aggregate. */
 final class AggregatePlanner {
@@ -93,6 +95,9 @@ final class AggregatePlanner {
           && carriesBufferUnwritten(call)) {
         return Optional.of("over a single partition, Spark lets this sum outgrow 38 digits");
       }
+      if (ImperativeCalls.givesUnroundedDecimal(call.aggregateFunction()) && computesWith(call)) {
+        return Optional.of("Spark computes with a percentile of decimals before it has rounded it");
+      }
     }
     return Operands.whyUnordered(orderToRestore());
   }
@@ -113,6 +118,15 @@ final class AggregatePlanner {
         || (!isLastStep() && node.child().outputPartitioning().satisfies(AllTuples$.MODULE$));
   }
 
+  /** Whether a result does more with a function's value than to name it. */
+  private boolean computesWith(AggregateExpression call) {
+    return Scala.list(node.resultExpressions()).stream()
+        .map(result -> result instanceof Alias alias ? alias.child() : (Expression) result)
+        .anyMatch(
+            result ->
+                !(result instanceof Attribute) && result.references().contains(call.resultAttribute()));
+  }
+
   private Decision accept() {
     Arguments arguments = new Arguments(node, context.conf(), generated);
     boolean bufferIsRow = bufferIsRow();
@@ -125,7 +139,8 @@ final class AggregatePlanner {
             keys.size(),
             translated.stream().flatMap(call -> call.aggregators().stream()).toList(),
             repeats(),
-            hasFastMap());
+            hasFastMap(),
+            sortFallback());
     SparkPlan source =
         isSortedOnlyForThis(input.source()) ? input.source().children().head() : input.source();
     SparkPlan result =
@@ -259,6 +274,14 @@ final class AggregatePlanner {
         && keys.stream()
             .map(Attribute::dataType)
             .allMatch(type -> type instanceof StringType || ValueTypes.of(type) != ValueType.BYTES);
+  }
+
+  private @Nullable SortFallback sortFallback() {
+    return node instanceof ObjectHashAggregateExec && !keys.isEmpty()
+        ? new SortFallback(
+            Math.max(1, context.conf().objectAggSortBasedFallbackThreshold()),
+            keys.stream().map(Attribute::dataType).allMatch(ValueTypes::ordersAsBytes))
+        : null;
   }
 
   private int gain() {

@@ -29,7 +29,7 @@ public final class AggregateRehearsal {
       List<ValueType> types = List.of(ValueType.INT, ValueType.LONG, ValueType.INT);
       GroupTable groups =
           new GroupTable(
-              new Aggregation(types, keys, functions, Aggregation.Repeats.FREELY, false));
+              new Aggregation(types, keys, functions, Aggregation.Repeats.FREELY, false, null));
       groups.add(input, null);
       groups.add(input, selected);
       var _ = groups.output(0, groups.size());

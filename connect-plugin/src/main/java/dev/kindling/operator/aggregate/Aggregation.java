@@ -5,6 +5,7 @@ import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.ValueType;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One step of an aggregate, as a task needs it.
@@ -12,13 +13,15 @@ import java.util.List;
  * @param inputs the types of the keys, and then of what the functions read
  * @param nullKeysLast whether groups with a null key come after the others, as from Spark's
  *     operator
+ * @param fallback null unless it stands for an {@code ObjectHashAggregate} with keys
  */
 record Aggregation(
     List<ValueType> inputs,
     int keys,
     List<Aggregator> functions,
     Repeats repeats,
-    boolean nullKeysLast)
+    boolean nullKeysLast,
+    @Nullable SortFallback fallback)
     implements Serializable {
   /** When it may give a key more than once. */
   enum Repeats {
@@ -36,6 +39,11 @@ record Aggregation(
 
   /** One task's groups: the keys, and then each function's columns. */
   BatchIterator over(MaskedIterator input, AggregateMemory.Metrics metrics) {
+    if (fallback != null) {
+      // Handing groups on early would change a percentile, where Spark's spills do not.
+      SpillingAggregation groups = new SpillingAggregation(this, input, metrics);
+      return fallback.ordered(groups, keys, groups::fellBack);
+    }
     return keys == 0 || repeats == Repeats.NEVER
         ? new SpillingAggregation(this, input, metrics)
         : new FlushingAggregation(this, input, metrics);

@@ -6,7 +6,9 @@ import dev.kindling.spark.Scala;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
@@ -39,6 +41,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.BloomFilterAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Covariance;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
@@ -118,14 +121,43 @@ final class Arguments {
     if (condition != null && generated && function instanceof DeclarativeAggregate declarative) {
       alsoShared.addAll(Scala.list(declarative.updateExpressions()));
     }
-    return values(function).stream()
-        .map(
-            value ->
-                add(
-                    condition == null || Catalyst.isColumnOrConstant(value)
-                        ? value
-                        : filtered(value, condition)))
-        .toList();
+    List<Integer> read = new ArrayList<>();
+    for (Expression value : values(function)) {
+      if (condition != null && !Catalyst.isColumnOrConstant(value)) {
+        read.add(add(filtered(value, condition)));
+      } else {
+        boolean interpreted = function instanceof ImperativeAggregate;
+        read.add(add(interpreted && repeatsFallible(value) ? unshared(value) : value));
+      }
+    }
+    return List.copyOf(read);
+  }
+
+  /**
+   * Whether a part of an argument could raise an error, and occurs again among the arguments. It
+   * would then be computed ahead for every row, which Spark's interpreter does not do.
+   */
+  private boolean repeatsFallible(Expression value) {
+    Map<Expression, Integer> uses = new HashMap<>();
+    Scala.list(node.aggregateExpressions()).stream()
+        .flatMap(call -> Scala.list(call.aggregateFunction().children()).stream())
+        .map(Expression::canonicalized)
+        .distinct()
+        .forEach(root -> countParts(root, uses));
+    return value
+        .canonicalized()
+        .children()
+        .exists(child -> child.exists(part -> uses.getOrDefault(part, 0) > 1 && !cannotRaise(part)));
+  }
+
+  private static void countParts(Expression root, Map<Expression, Integer> uses) {
+    uses.merge(root, 1, Integer::sum);
+    Scala.list(root.children()).forEach(child -> countParts(child, uses));
+  }
+
+  /** A branch that is always taken hides what is in it from the sharing of subexpressions. */
+  private static Expression unshared(Expression value) {
+    return new If(Literal.TrueLiteral(), value, new Literal(null, value.dataType()));
   }
 
   /** The column of a call's {@code FILTER} clause. */
@@ -150,6 +182,7 @@ final class Arguments {
     return switch (function) {
       case Count _ -> counted(children);
       case BloomFilterAggregate bloom -> List.of(bloom.child());
+      case ImperativeAggregate imperative -> ImperativeCalls.arguments(imperative);
       // Spark evaluates the second only if the first is not null.
       case Covariance _, PearsonCorrelation _ when !cannotRaise(children.getLast()) ->
           List.of(
@@ -175,8 +208,7 @@ final class Arguments {
 
   /**
    * The value under a {@code FILTER} clause. Generated code tests its conjuncts in turn, and shares
-   * no subexpression among them; the outermost branch, which is always taken, hides them from
-   * sharing.
+   * no subexpression among them.
    */
   private Expression filtered(Expression value, Expression condition) {
     FilterExec filter = new FilterExec(condition, node.child());
@@ -187,6 +219,6 @@ final class Arguments {
         (inTurn ? Conjuncts.inOrder(filter) : List.of(condition)).reversed()) {
       result = new If(conjunct, result, none);
     }
-    return new If(Literal.TrueLiteral(), result, none);
+    return unshared(result);
   }
 }

@@ -20,11 +20,15 @@ final class DoubleSumAccumulator implements SumAccumulator {
   private final BlockSum block;
   private final GroupStates.Longs sums;
 
+  /** The sums from before the {@link SortFallback}. */
+  private final GroupStates.Longs early;
+
   private DoubleSumAccumulator(Of sum, Accumulators task) {
     values = task.argument(sum.column()).asNumbers();
     ofIntegers = sum.ofIntegers();
     block = new BlockSum(task);
     sums = task.states().longs(0);
+    early = task.states().longs(0);
   }
 
   @Override
@@ -38,7 +42,16 @@ final class DoubleSumAccumulator implements SumAccumulator {
 
   @Override
   public FlatVector sums(int from, int rows) {
-    return new FlatVector(ValueType.DOUBLE, rows, sums.copy(from, rows), null);
+    long[] totals = sums.copy(from, rows);
+    for (int row = 0; !early.isUntouched() && row < rows; row++) {
+      add(totals, row, Double.longBitsToDouble(early.get(from + row)));
+    }
+    return new FlatVector(ValueType.DOUBLE, rows, totals, null);
+  }
+
+  @Override
+  public void fallBack(int groups) {
+    sums.moveTo(early, groups);
   }
 
   private void addIntegers(GroupedRows rows, long[] totals) {

@@ -1,5 +1,7 @@
 package dev.kindling.operator.aggregate;
 
+import dev.kindling.kernels.data.Bits;
+import dev.kindling.kernels.data.Block;
 import dev.kindling.kernels.hash.KeyTable;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.Vector;
@@ -20,6 +22,11 @@ final class GroupTable {
   private long tableBytes;
   private int batchRows;
 
+  /** The groups at which the {@link SortFallback} is still to come. */
+  private int fallBackAt = Integer.MAX_VALUE;
+
+  private boolean fellBack;
+
   GroupTable(Aggregation aggregation) {
     this.aggregation = aggregation;
     table = new KeyTable(aggregation.inputs().subList(0, aggregation.keys()));
@@ -33,6 +40,23 @@ final class GroupTable {
 
   int size() {
     return rows.grouped ? table.size() : 1;
+  }
+
+  /** For the table that takes a task's first rows. */
+  void expect(SortFallback fallback) {
+    fallBackAt = fallback.groups();
+  }
+
+  /**
+   * Spark holds its first groups on the heap whatever their size, and a spill would lose the row at
+   * which it falls back.
+   */
+  boolean maySpill() {
+    return size() > (fallBackAt == Integer.MAX_VALUE ? 1 : SortFallback.DEFAULT_GROUPS);
+  }
+
+  boolean fellBack() {
+    return fellBack;
   }
 
   long rowsTaken() {
@@ -60,9 +84,41 @@ final class GroupTable {
       return;
     }
     Batch keys = rows.of(batch.columns(0, aggregation.keys()));
+    int known = table.size();
     insert(keys);
     rows.groupCount = table.size();
-    accumulators.add(batch, rows);
+    int early = table.size() < fallBackAt ? rows.count : rowsBeforeFallback(known);
+    if (early == rows.count) {
+      accumulators.add(batch, rows);
+      return;
+    }
+    long[] before = new long[Block.WORDS];
+    Bits.setFirst(before, rows.list()[early]);
+    addSome(batch, before);
+    accumulators.fallBack(fallBackAt);
+    fallBackAt = Integer.MAX_VALUE;
+    fellBack = true;
+    Arrays.setAll(before, word -> ~before[word]);
+    addSome(batch, before);
+  }
+
+  /** Spark falls back after the row that starts the last group that it hashes. */
+  private int rowsBeforeFallback(int knownGroups) {
+    int early = 0;
+    for (int groups = knownGroups; groups < fallBackAt; early++) {
+      groups = Math.max(groups, rows.groups[early] + 1);
+    }
+    return early;
+  }
+
+  private void addSome(Batch batch, long[] wanted) {
+    long[] kept = new long[Block.WORDS];
+    Arrays.setAll(kept, word -> wanted[word] & rows.bits[word]);
+    GroupedRows some = new GroupedRows(true);
+    some.narrow(rows, kept);
+    if (some.count > 0) {
+      accumulators.add(batch, some);
+    }
   }
 
   /** Each row as a group of its own, in the columns of {@link #output}. It must hold no group. */

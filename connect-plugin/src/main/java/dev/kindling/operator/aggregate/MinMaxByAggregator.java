@@ -3,6 +3,7 @@ package dev.kindling.operator.aggregate;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,10 +45,16 @@ record MinMaxByAggregator(
   @Override
   public Choice create(Accumulators task) {
     return new Choice(
-        ordering.start(task), value == null ? null : value.start(task), greatest ? 1 : -1);
+        ordering.start(task), value == null ? null : value.start(task), greatest ? 1 : -1, task.states().longs(0));
   }
 
-  record Choice(Held ordering, @Nullable Held value, int better) implements Accumulator {
+  /** {@code winsTies} is 1 while a group's row is from before the {@link SortFallback}. */
+  record Choice(Held ordering, @Nullable Held value, int better, GroupStates.Longs winsTies) implements Accumulator {
+    @Override
+    public void fallBack(int groups) {
+      Arrays.fill(winsTies.array(), 0, groups, 1);
+    }
+
     @Override
     public void add(GroupedRows rows) {
       HeldValues extremes = ordering.held;
@@ -58,6 +65,12 @@ record MinMaxByAggregator(
         int group = rows.groups[i];
         int order =
             extremes.isNull(group) ? 1 : extremes.compare(candidates, list[i], group) * better;
+        if (winsTies.get(group) != 0) {
+          if (order <= 0) {
+            continue;
+          }
+          winsTies.array()[group] = 0;
+        }
         if (order > 0) {
           extremes.set(group, candidates, list[i]);
         }

@@ -22,9 +22,8 @@ record MomentsAggregator(
   public Output start(Accumulators task) {
     Moments moments = task.over(filter).accumulator(this);
     return (from, rows) ->
-        moments.state.stream()
-            .<Vector>map(
-                field -> new FlatVector(ValueType.DOUBLE, rows, field.copy(from, rows), null))
+        Stream.of(moments.fields(from, rows))
+            .<Vector>map(field -> new FlatVector(ValueType.DOUBLE, rows, field, null))
             .toList();
   }
 
@@ -33,10 +32,16 @@ record MomentsAggregator(
     return new Moments(
         this,
         columns.stream().map(column -> task.argument(column).asNumbers()).toList(),
-        Stream.generate(() -> task.states().longs(0)).limit(fields).toList());
+        newFields(task),
+        newFields(task));
   }
 
-  record Moments(MomentsAggregator spec, List<ArgumentValues> inputs, List<GroupStates.Longs> state)
+  private List<GroupStates.Longs> newFields(Accumulators task) {
+    return Stream.generate(() -> task.states().longs(0)).limit(fields).toList();
+  }
+
+  /** {@code early} has the buffers from before the {@link SortFallback}. */
+  record Moments(MomentsAggregator spec, List<ArgumentValues> inputs, List<GroupStates.Longs> state, List<GroupStates.Longs> early)
       implements Accumulator {
     @Override
     public void add(GroupedRows rows) {
@@ -56,23 +61,51 @@ record MomentsAggregator(
       }
     }
 
+    @Override
+    public void fallBack(int groups) {
+      for (int field = 0; field < state.size(); field++) {
+        state.get(field).moveTo(early.get(field), groups);
+      }
+    }
+
+    private long[][] fields(int from, int rows) {
+      long[][] held = state.stream().map(field -> field.copy(from, rows)).toArray(long[][]::new);
+      for (int row = 0; !early.getFirst().isUntouched() && row < rows; row++) {
+        if (early.getFirst().get(from + row) != 0) {
+          double[] other = new double[MOST_FIELDS];
+          for (int field = 0; field < held.length; field++) {
+            other[field] = MomentFormulas.get(early.get(field).array(), from + row);
+          }
+          merge(held, row, new double[MOST_FIELDS], other);
+        }
+      }
+      return held;
+    }
+
     private void merge(long[][] held, double[][] values, GroupedRows rows) {
       double[] left = new double[MOST_FIELDS];
       double[] right = new double[MOST_FIELDS];
       int[] list = rows.list();
       for (int i = 0; i < rows.count; i++) {
         for (int field = 0; field < held.length; field++) {
-          left[field] = MomentFormulas.get(held[field], rows.groups[i]);
           right[field] = values[field][list[i]];
         }
-        if (spec.ofPairs) {
-          MomentFormulas.mergePair(left, right);
-        } else {
-          MomentFormulas.mergeSingle(left, right);
-        }
-        for (int field = 0; field < held.length; field++) {
-          MomentFormulas.set(held[field], rows.groups[i], left[field]);
-        }
+        merge(held, rows.groups[i], left, right);
+      }
+    }
+
+    /** Merges a buffer into a group's. {@code left} is only room for that one. */
+    private void merge(long[][] held, int group, double[] left, double[] right) {
+      for (int field = 0; field < held.length; field++) {
+        left[field] = MomentFormulas.get(held[field], group);
+      }
+      if (spec.ofPairs) {
+        MomentFormulas.mergePair(left, right);
+      } else {
+        MomentFormulas.mergeSingle(left, right);
+      }
+      for (int field = 0; field < held.length; field++) {
+        MomentFormulas.set(held[field], group, left[field]);
       }
     }
   }

@@ -22,6 +22,7 @@ final class SpillingAggregation implements BatchIterator {
   private final Deque<SpilledGroups.Partition> waiting = new ArrayDeque<>();
   private @Nullable MaskedIterator input;
   private int level;
+  private boolean fellBack;
 
   // At any time the groups are in one of these, or in none.
   private @Nullable GroupTable groups;
@@ -56,6 +57,11 @@ final class SpillingAggregation implements BatchIterator {
     }
   }
 
+  /** Whether its input has had the groups for a {@link SortFallback}. */
+  boolean fellBack() {
+    return fellBack;
+  }
+
   private void readInput(MaskedIterator batches) {
     // A task with no row sets nothing up, unless it has to give the one group of no keys.
     groups = aggregation.keys() == 0 ? new GroupTable(aggregation) : null;
@@ -63,7 +69,9 @@ final class SpillingAggregation implements BatchIterator {
       if (spilled != null) {
         spillRows(spilled, SpilledGroups.selected(masked));
       } else {
-        groups().add(masked.batch(), masked.selected());
+        GroupTable held = groups();
+        held.add(masked.batch(), masked.selected());
+        fellBack = held.fellBack();
         makeRoom();
       }
     }
@@ -98,6 +106,9 @@ final class SpillingAggregation implements BatchIterator {
   private GroupTable groups() {
     if (groups == null) {
       groups = new GroupTable(aggregation);
+      if (level == 0 && aggregation.fallback() != null) {
+        groups.expect(aggregation.fallback());
+      }
     }
     return groups;
   }
@@ -131,7 +142,7 @@ final class SpillingAggregation implements BatchIterator {
       return output.spill();
     }
     GroupTable held = groups;
-    if (held == null || held.size() < 2 || level == MAX_LEVEL) {
+    if (held == null || !held.maySpill() || level == MAX_LEVEL) {
       return false;
     }
     groups = null;

@@ -1,5 +1,6 @@
 package dev.kindling.operator.exchange;
 
+import dev.kindling.kernels.hash.EntryHashes;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BytesVector;
 import dev.kindling.kernels.vector.DictionaryVector;

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Hands on all projections of a row before any of the next row. */
-final class InterleavedProjections implements BatchIterator {
+public final class InterleavedProjections implements BatchIterator {
   private final BatchIterator input;
   private final int[][] projections;
 
@@ -21,7 +21,8 @@ final class InterleavedProjections implements BatchIterator {
   private int position;
   private BatchIterator pending = () -> null;
 
-  InterleavedProjections(BatchIterator input, int[][] projections) {
+  /** A projection lists the positions of its columns in the input. */
+  public InterleavedProjections(BatchIterator input, int[][] projections) {
     this.input = input.bounded();
     this.projections = projections;
     stacked = new VectorBuilder[projections[0].length];

@@ -200,7 +200,7 @@ class AggregatesTest {
       delimiter = '|',
       textBlock =
           """
-          collect_set(id) FROM range(9)                          | no kernel for collect_set
+          bitmap_construct_agg(id) FROM range(9)                 | no kernel for bitmap_construct_agg
           max(array(id)) FROM range(9)                           | no kernel for max of ARRAY<BIGINT>
           first(1 / (id - 5)) FROM range(9)                      | could raise an error in a row that Spark does not
           sum(CAST(id AS decimal(38, 0))) FROM range(0, 9, 1, 1) | lets this sum outgrow 38 digits
@@ -224,7 +224,7 @@ class AggregatesTest {
     }
   }
 
-  private static List<UnsafeRow> buffers(SparkSession session, String sql) {
+  static List<UnsafeRow> buffers(SparkSession session, String sql) {
     SparkPlan plan = session.sql(sql).queryExecution().executedPlan();
     SparkPlan partial = plan.find(ShuffleExchangeLike.class::isInstance).get().children().head();
     UnsafeProjection canonical = UnsafeProjection.create(partial.schema());

@@ -1,4 +1,4 @@
-package dev.kindling.operator.exchange;
+package dev.kindling.kernels.hash;
 
 import dev.kindling.kernels.vector.BytesVector;
 import dev.kindling.kernels.vector.DictionaryVector;
@@ -6,9 +6,9 @@ import dev.kindling.kernels.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** The hashes of a dictionary's strings, once enough rows have used it to pay for them all. */
-final class EntryHashes {
+public final class EntryHashes {
   @FunctionalInterface
-  interface Hash {
+  public interface Hash {
     long of(byte[] data, int start, int length);
   }
 
@@ -17,13 +17,13 @@ final class EntryHashes {
   private long rowsSeen;
   private long @Nullable [] hashes;
 
-  EntryHashes(Hash hash) {
+  public EntryHashes(Hash hash) {
     this.hash = hash;
   }
 
   /** By id; or null, if it is still cheaper to hash each row. */
   @SuppressWarnings("ReferenceEquality") // That is a dictionary's identity.
-  long @Nullable [] of(DictionaryVector vector) {
+  public long @Nullable [] of(DictionaryVector vector) {
     if (vector.entries() != entries) {
       entries = vector.entries();
       rowsSeen = 0;
