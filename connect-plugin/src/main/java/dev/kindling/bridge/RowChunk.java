@@ -110,6 +110,31 @@ final class RowChunk {
     }
   }
 
+  /** Writes the columns' first rows, as the values of a vector of structs. */
+  BytesVector toBytes(Vector[] columns, int rows, long @Nullable [] validity) {
+    byte[] data = {};
+    int[] offsets = new int[rows];
+    int[] lengths = new int[rows];
+    int used = 0;
+    for (int first = 0; first < rows; first += count) {
+      fill(columns, first, rows);
+      int bytes = Math.multiplyExact(starts[count], Long.BYTES);
+      int needed = Math.addExact(used, bytes);
+      if (data.length < needed) {
+        // The rows to come are taken to be a little longer than those so far.
+        long more = (long) needed * (rows - first - count) / (first + count) * 9 / 8;
+        data = Arrays.copyOf(data, Math.toIntExact(needed + Math.min(more, 8L * needed)));
+      }
+      Platform.copyMemory(words, address(0), data, (long) Platform.BYTE_ARRAY_OFFSET + used, bytes);
+      for (int row = 0; row < count; row++) {
+        offsets[first + row] = used + starts[row] * Long.BYTES;
+        lengths[first + row] = (starts[row + 1] - starts[row]) * Long.BYTES;
+      }
+      used = needed;
+    }
+    return new BytesVector(rows, data, offsets, lengths, validity);
+  }
+
   private void layOut(Vector[] columns, int rows) {
     if (cursors.length < rows) {
       cursors = new int[rows];
@@ -224,7 +249,7 @@ final class RowChunk {
   }
 
   /** With the sign bit. */
-  private static int significantBytes(long value) {
+  static int significantBytes(long value) {
     return (Long.SIZE - Long.numberOfLeadingZeros(value ^ (value >> 63))) / Byte.SIZE + 1;
   }
 

@@ -20,26 +20,24 @@ record BooleanDecoder() implements Decoder {
   }
 
   @Override
-  public PageValues page(Encoding encoding, Bytes values, int capacity) {
+  public PageValues page(Encoding encoding, Bytes values) {
     if (encoding != Encoding.PLAIN && encoding != Encoding.RLE) {
       throw new Declined(Reason.ENCODING);
     }
-    return new Flags(
-        values, encoding == Encoding.RLE ? Runs.ofBits(values.readSection()) : null, capacity);
+    return new Flags(values, encoding == Encoding.RLE ? Runs.ofBits(values.readSection()) : null);
   }
 
   private static final class Flags implements PageValues {
     private final Bytes page;
     private final @Nullable Runs runs;
-    private final long[] values;
+    private long[] values = {};
 
     /** The index of the value that the runs are at. */
     private int position;
 
-    Flags(Bytes page, @Nullable Runs runs, int capacity) {
+    Flags(Bytes page, @Nullable Runs runs) {
       this.page = page;
       this.runs = runs;
-      values = new long[capacity];
     }
 
     @Override
@@ -54,6 +52,7 @@ record BooleanDecoder() implements Decoder {
         Declined.unless((long) first + count <= (long) page.remaining() * Byte.SIZE);
         Bitmaps.copy(page.data(), (long) page.position() * Byte.SIZE + first, bits, 0, count);
       }
+      values = PageValues.room(values, rows.rows());
       for (int i = 0; i < count; i++) {
         values[i] = (bits[i >>> 6] >>> i) & 1;
       }

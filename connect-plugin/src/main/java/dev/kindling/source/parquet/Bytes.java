@@ -45,6 +45,11 @@ final class Bytes {
     return new Bytes(padded, 0, size);
   }
 
+  /** The start of an array, which has {@link #SLACK} bytes more. */
+  static Bytes of(byte[] data, int length) {
+    return new Bytes(data, 0, length);
+  }
+
   static int intAt(byte[] data, int position) {
     return (int) INTS.get(data, position);
   }
@@ -55,6 +60,10 @@ final class Bytes {
 
   static void setLong(byte[] data, int position, long value) {
     LONGS.set(data, position, value);
+  }
+
+  static void setInt(byte[] data, int position, int value) {
+    INTS.set(data, position, value);
   }
 
   /** At least 57 bits, from this bit of the array on. */
@@ -105,6 +114,17 @@ final class Bytes {
       value |= (next & 0x7FL) << shift;
     }
     return value;
+  }
+
+  /** Takes a number of up to ten bytes, whose lowest bit is its sign. */
+  long readZigZag() {
+    long value = 0;
+    for (int shift = 0, next = 0x80; next >= 0x80; shift += 7) {
+      Declined.unless(shift < Long.SIZE);
+      next = readByte();
+      value |= (next & 0x7FL) << shift;
+    }
+    return value >>> 1 ^ -(value & 1);
   }
 
   /** Takes a length, and then so many bytes. */

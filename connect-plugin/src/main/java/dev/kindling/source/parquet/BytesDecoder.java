@@ -1,6 +1,5 @@
 package dev.kindling.source.parquet;
 
-import dev.kindling.kernels.vector.BytesVector;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
 import org.apache.parquet.column.Encoding;
@@ -14,44 +13,29 @@ record BytesDecoder() implements Decoder {
 
   @Override
   public Vector dictionary(Bytes page, int count) {
-    return new Plain(page.detached(), count).decode(0, new Validity(null, count));
+    return new Plain(page.detached()).decode(0, new Validity(null, count));
   }
 
   @Override
-  public PageValues page(Encoding encoding, Bytes values, int capacity) {
-    if (encoding != Encoding.PLAIN) {
-      throw new Declined(Reason.ENCODING);
-    }
-    return new Plain(values, capacity);
+  public PageValues page(Encoding encoding, Bytes values) {
+    return switch (encoding) {
+      case PLAIN -> new Plain(values);
+      case DELTA_LENGTH_BYTE_ARRAY -> new DeltaLengthStrings(values);
+      case DELTA_BYTE_ARRAY -> new PrefixedStrings(values);
+      default -> throw new Declined(Reason.ENCODING);
+    };
   }
 
   /** Each value follows its length, so only a walk finds it. */
-  private static final class Plain implements PageValues {
+  private static final class Plain extends SequentialStrings {
     private final Bytes page;
-    private final int[] starts;
-    private final int[] lengths;
 
-    /** The index of the value that the page's cursor is at. */
-    private int next;
-
-    Plain(Bytes page, int capacity) {
+    Plain(Bytes page) {
       this.page = page;
-      starts = new int[capacity];
-      lengths = new int[capacity];
     }
 
     @Override
-    public Vector decode(int first, Validity rows) {
-      while (next < first) {
-        walk(Math.min(first - next, starts.length));
-      }
-      walk(rows.values());
-      rows.spread(starts);
-      rows.spread(lengths);
-      return new BytesVector(rows.rows(), page.data(), starts, lengths, rows.bits());
-    }
-
-    private void walk(int count) {
+    byte[] next(int count, int[] starts, int[] lengths) {
       byte[] data = page.data();
       int position = page.position();
       int end = position + page.remaining();
@@ -64,7 +48,7 @@ record BytesDecoder() implements Decoder {
         position += length;
       }
       page.take(position - page.position());
-      next += count;
+      return data;
     }
   }
 }

@@ -31,13 +31,12 @@ final class Codecs implements CompressionCodecFactory {
   }
 
   /** parquet-java has no way to pass over a page, so the decompressor only takes note of it. */
-  StoredPage nextPage(PageReader pages) {
+  @Nullable StoredPage nextPage(PageReader pages) {
     deferring = true;
     deferred = null;
     try {
       DataPage page = pages.readPage();
-      Declined.unless(page != null);
-      return new StoredPage(page, deferred);
+      return page == null ? null : new StoredPage(page, deferred);
     } finally {
       deferring = false;
     }

@@ -3,31 +3,17 @@ package dev.kindling.source.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindling.kernels.data.Bits;
-import dev.kindling.kernels.vector.Batch;
+import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
 import java.io.IOException;
-import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DataPage;
-import org.apache.parquet.column.page.DataPageV1;
-import org.apache.parquet.column.page.DataPageV2;
-import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.column.page.PageReadStore;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Walks the pages of one column. A page is decompressed when a row of it is first read, and a
- * dictionary with its chunk's first such page. Rows are counted in their row group.
- */
-final class ColumnReader {
-  private final Decoder decoder;
-  private final boolean optional;
-  private final Codecs codecs;
-  private byte[] buffer = {};
-
-  private @Nullable PageReader pages;
-  private boolean dictionaryRead;
-  private @Nullable Vector dictionary;
+/** Reads a flat column. A page is decompressed when a row of it is first read. */
+final class ColumnReader implements ColumnSource {
+  private final ValueType type;
+  private final Pages pages;
 
   private Codecs.@Nullable StoredPage page;
   private long pageEnd;
@@ -45,21 +31,18 @@ final class ColumnReader {
   /** Where some rows are in their page: the index of their first value, and which rows have one. */
   record Located(PageValues values, int first, Validity rows) {}
 
-  ColumnReader(Decoder decoder, boolean optional, Codecs codecs) {
-    this.decoder = decoder;
-    this.optional = optional;
-    this.codecs = codecs;
+  ColumnReader(Field.Leaf column, Codecs codecs) {
+    type = column.decoder().type();
+    pages = new Pages(column, codecs);
   }
 
-  Decoder decoder() {
-    return decoder;
+  ValueType type() {
+    return type;
   }
 
-  /** Turns to a column chunk; or with null, only lets go of the last one. */
-  void startChunk(@Nullable PageReader chunk) {
-    pages = chunk;
-    dictionaryRead = false;
-    dictionary = null;
+  @Override
+  public void startGroup(@Nullable PageReadStore group) {
+    pages.startGroup(group);
     page = null;
     pageEnd = 0;
     values = null;
@@ -67,9 +50,10 @@ final class ColumnReader {
   }
 
   /** Moves on to the page that holds a row, and returns how many rows it has from there on. */
-  long seek(long row) {
+  @Override
+  public long seek(long row) {
     while (pageEnd <= row) {
-      page = codecs.nextPage(requireNonNull(pages));
+      page = requireNonNull(pages.next());
       DataPage header = page.header();
       int count = header.getValueCount();
       levelRow = header.getFirstRowIndex().orElse(pageEnd);
@@ -85,11 +69,18 @@ final class ColumnReader {
     return pageEnd - row;
   }
 
+  @Override
+  public Vector vector(long row, int rows, int column, PageVector.Recovery recovery) {
+    return new PageVector(this, row, rows, column, recovery);
+  }
+
   /** For rows of the current page, after any that were located before. */
   Located locate(long row, int count) throws IOException {
     Declined.unless(row >= levelRow && row + count <= pageEnd);
     if (values == null) {
-      values = open(requireNonNull(page), (int) Math.min(Batch.MAX_ROWS, pageEnd - row));
+      Pages.Open open = pages.open(requireNonNull(page));
+      levels = open.definition();
+      values = open.values();
     }
     int skipped = (int) (row - levelRow);
     long[] bits = null;
@@ -102,63 +93,5 @@ final class ColumnReader {
     levelRow = row + count;
     valuesBefore = located.first() + located.rows().values();
     return located;
-  }
-
-  private PageValues open(Codecs.StoredPage stored, int capacity) throws IOException {
-    if (!dictionaryRead) {
-      dictionary = readDictionary(requireNonNull(pages).readDictionaryPage());
-      dictionaryRead = true;
-    }
-    Bytes body;
-    Encoding encoding;
-    switch (stored.header()) {
-      case DataPageV1 first -> {
-        if (optional && first.getDlEncoding() != Encoding.RLE) {
-          throw new Declined(Reason.ENCODING);
-        }
-        body = body(stored, first.getBytes());
-        levels = optional ? Runs.ofBits(body.readSection()) : null;
-        encoding = first.getValueEncoding();
-      }
-      case DataPageV2 second -> {
-        body = body(stored, second.getData());
-        levels = optional ? Runs.ofBits(Bytes.of(second.getDefinitionLevels())) : null;
-        encoding = second.getDataEncoding();
-      }
-      default -> throw new Declined(Reason.ERROR);
-    }
-    if (!encoding.usesDictionary()) {
-      return decoder.page(encoding, body, capacity);
-    }
-    if (dictionary == null) {
-      throw new Declined(Reason.ERROR);
-    }
-    return new DictionaryIds(dictionary, body, capacity);
-  }
-
-  private Bytes body(Codecs.StoredPage stored, BytesInput uncompressed) throws IOException {
-    Codecs.Compressed compressed = stored.body();
-    if (compressed == null) {
-      return Bytes.of(uncompressed);
-    }
-    int room = Codecs.room(compressed);
-    if (buffer.length < room) {
-      buffer = new byte[room];
-    }
-    return Bytes.of(codecs.decompress(compressed, buffer));
-  }
-
-  @SuppressWarnings("deprecation")
-  private @Nullable Vector readDictionary(@Nullable DictionaryPage stored) throws IOException {
-    if (stored == null) {
-      return null;
-    }
-    Declined.unless(
-        stored.getEncoding() == Encoding.PLAIN
-            || stored.getEncoding() == Encoding.PLAIN_DICTIONARY);
-    Bytes bytes = Bytes.of(stored.getBytes());
-    int count = stored.getDictionarySize();
-    Declined.unless(count >= 0 && count <= bytes.remaining());
-    return decoder.dictionary(bytes, count);
   }
 }

@@ -11,12 +11,8 @@ sealed interface Decoder permits BooleanDecoder, BytesDecoder, NumberDecoder {
   /** The entries of a dictionary page, which share no array with the file's buffers. */
   Vector dictionary(Bytes page, int count);
 
-  /**
-   * The values of a page that holds no dictionary ids.
-   *
-   * @param capacity the most rows in a batch
-   */
-  PageValues page(Encoding encoding, Bytes values, int capacity);
+  /** The values of a page that holds no dictionary ids. */
+  PageValues page(Encoding encoding, Bytes values);
 
   /**
    * Whether a sound file can hold a value that makes Spark's reader fail, even if nobody reads it.

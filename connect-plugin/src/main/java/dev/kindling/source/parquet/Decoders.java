@@ -1,6 +1,7 @@
 package dev.kindling.source.parquet;
 
 import dev.kindling.bridge.ValueTypes;
+import java.util.Arrays;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
@@ -14,6 +15,10 @@ import org.apache.spark.sql.execution.columnar.BINARY;
 import org.apache.spark.sql.execution.columnar.BOOLEAN;
 import org.apache.spark.sql.execution.columnar.DOUBLE;
 import org.apache.spark.sql.execution.columnar.FLOAT;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.UserDefinedType;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.ByteType;
@@ -44,6 +49,11 @@ final class Decoders {
       case BooleanType _, NumericType _, StringType _, BinaryType _ -> true;
       case DateType _, TimestampType _, TimestampNTZType _, TimeType _ -> true;
       case YearMonthIntervalType _, DayTimeIntervalType _ -> true;
+      case UserDefinedType<?> udt -> knows(udt.sqlType());
+      case ArrayType array -> knows(array.elementType());
+      case MapType map -> knows(map.keyType()) && knows(map.valueType());
+      case StructType struct ->
+          Arrays.stream(struct.fields()).allMatch(field -> knows(field.dataType()));
       default -> false;
     };
   }

@@ -12,21 +12,21 @@ final class DictionaryIds implements PageValues {
 
   private final Vector entries;
   private final Runs runs;
-  private final int[] ids;
+  private int[] ids = {};
 
   /** The index of the value that the runs are at. */
   private int position;
 
-  DictionaryIds(Vector dictionary, Bytes page, int capacity) {
+  DictionaryIds(Vector dictionary, Bytes page) {
     // A chunk of nulls may have an empty dictionary, and a page of nulls may lack even the width.
     entries =
         dictionary.size() > 0 ? dictionary : DictionaryVector.nulls(dictionary.type(), 0).entries();
     runs = new Runs(page, page.remaining() == 0 ? 1 : page.readByte(), dictionary.size());
-    ids = new int[capacity];
   }
 
   @Override
   public Vector decode(int first, Validity rows) {
+    ids = PageValues.room(ids, rows.rows());
     runs.skip(first - position);
     runs.readInts(ids, 0, rows.values());
     position = first + rows.values();

@@ -11,6 +11,7 @@ import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnVector;
@@ -25,8 +26,18 @@ import scala.collection.immutable.Seq;
 final class KindlingParquetFormat extends ParquetFileFormat {
   private static final long serialVersionUID = 1;
 
-  private interface Reader
+  interface Reader
       extends Function1<PartitionedFile, Iterator<InternalRow>>, Serializable {}
+
+  private final boolean readsNested;
+
+  /**
+   * @param readsNested false if Spark's generated code reads the batches, since it takes nested
+   *     values faster from Spark's own vectors
+   */
+  KindlingParquetFormat(boolean readsNested) {
+    this.readsNested = readsNested;
+  }
 
   @Override
   public Function1<PartitionedFile, Iterator<InternalRow>> buildReaderWithPartitionValues(
@@ -80,13 +91,13 @@ final class KindlingParquetFormat extends ParquetFileFormat {
     return ParquetFileFormat.class.hashCode();
   }
 
-  private static @Nullable Reason refusal(StructType required) {
+  private @Nullable Reason refusal(StructType required) {
     for (StructField field : required.fields()) {
-      if (field.name().equals(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME())) {
-        return Reason.ROW_INDEX;
-      }
       if (!Decoders.knows(field.dataType())) {
         return Reason.TYPE;
+      }
+      if (!readsNested && !(field.dataType() instanceof AtomicType)) {
+        return Reason.NESTED;
       }
     }
     return null;

@@ -17,20 +17,62 @@ import org.jspecify.annotations.Nullable;
 record NumberDecoder(ValueType type, PlainLayout layout, Conversion conversion) implements Decoder {
   @Override
   public Vector dictionary(Bytes page, int count) {
-    return page(Encoding.PLAIN, page, count).decode(0, new Validity(null, count));
+    return new Plain(this, page).decode(0, new Validity(null, count));
   }
 
   @Override
-  public PageValues page(Encoding encoding, Bytes values, int capacity) {
-    if (encoding != Encoding.PLAIN) {
-      throw new Declined(Reason.ENCODING);
+  public PageValues page(Encoding encoding, Bytes values) {
+    boolean inWords = layout instanceof PlainLayout.Four || layout instanceof PlainLayout.Eight;
+    if (encoding == Encoding.PLAIN) {
+      return new Plain(this, values);
     }
-    return new Plain(this, values, capacity);
+    if (encoding == Encoding.BYTE_STREAM_SPLIT) {
+      return new Plain(this, ByteStreams.interleave(values, layout.bytes()));
+    }
+    if (encoding == Encoding.DELTA_BINARY_PACKED && inWords) {
+      return new Differences(this, values);
+    }
+    if (encoding == Encoding.DELTA_BYTE_ARRAY && !inWords) {
+      PrefixedStrings strings = new PrefixedStrings(values);
+      return (first, rows) ->
+          new Plain(this, strings.plain(first, rows.values(), layout.bytes())).decode(0, rows);
+    }
+    throw new Declined(Reason.ENCODING);
   }
 
   @Override
   public boolean mayOverflow() {
     return conversion == Conversion.TIMES_1000;
+  }
+
+  /** Each integer is found from the one before, so all are decoded, even those left out. */
+  private static final class Differences implements PageValues {
+    private final NumberDecoder decoder;
+    private final Deltas deltas;
+    private long[] values = {};
+
+    /** The index of the value that the deltas are at. */
+    private int position;
+
+    Differences(NumberDecoder decoder, Bytes page) {
+      this.decoder = decoder;
+      deltas = new Deltas(page);
+    }
+
+    @Override
+    public Vector decode(int first, Validity rows) {
+      int count = rows.values();
+      values = PageValues.room(values, rows.rows());
+      deltas.skip(first - position);
+      deltas.read(values, count);
+      position = first + count;
+      if (decoder.layout instanceof PlainLayout.Four) {
+        Conversion.TO_INT.apply(values, 0, count);
+      }
+      decoder.conversion.apply(values, 0, count);
+      rows.spread(values);
+      return new FlatVector(decoder.type, rows.rows(), values, rows.bits());
+    }
   }
 
   /** Any value's place can be computed, so a page needs no cursor. */
@@ -39,24 +81,20 @@ record NumberDecoder(ValueType type, PlainLayout layout, Conversion conversion) 
     private final PlainLayout layout;
     private final Conversion conversion;
     private final Bytes page;
-    private final int capacity;
-    private long @Nullable [] values;
+    private long[] values = {};
 
-    Plain(NumberDecoder decoder, Bytes page, int capacity) {
+    Plain(NumberDecoder decoder, Bytes page) {
       type = decoder.type;
       layout = decoder.layout;
       conversion = decoder.conversion;
       this.page = page;
-      this.capacity = capacity;
     }
 
     @Override
     public Vector decode(int first, Validity rows) {
       int count = rows.values();
       int position = position(first, count);
-      if (values == null) {
-        values = new long[capacity];
-      }
+      values = PageValues.room(values, rows.rows());
       layout.read(page.data(), position, values, 0, count);
       conversion.apply(values, 0, count);
       rows.spread(values);

@@ -26,7 +26,7 @@ final class PageVector extends LazyVector {
   private @Nullable Exception damage;
 
   PageVector(ColumnReader reader, long row, int rows, int column, Recovery recovery) {
-    super(reader.decoder().type(), rows);
+    super(reader.type(), rows);
     this.reader = reader;
     this.row = row;
     this.column = column;

@@ -7,8 +7,10 @@ import java.util.List;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives Parquet scans Kindling's reader. A scan stays Spark's operator, and equal to the one that
@@ -24,21 +26,29 @@ public final class ParquetRule {
         Scala.list(plan.children()).stream()
             .map(
                 child ->
-                    readsAnyVector && child instanceof FileSourceScanExec scan && suits(scan)
-                        ? withReader(scan)
+                    readsAnyVector && child instanceof FileSourceScanExec scan
+                        ? withReader(scan, plan instanceof KindlingPlan)
                         : rewrite(child))
             .toList();
     return Catalyst.withChildren(plan, children);
   }
 
-  /** A subclass, such as Delta's, has its own ideas of what a file holds. */
-  private static boolean suits(FileSourceScanExec scan) {
-    return scan.relation().fileFormat().getClass() == ParquetFileFormat.class
-        && scan.supportsColumnar();
+  /** Null for another format. A subclass of Parquet's has its own ideas of what a file holds. */
+  private static @Nullable FileFormat replacement(FileFormat format, boolean readsNested) {
+    if (format.getClass() == ParquetFileFormat.class) {
+      return new KindlingParquetFormat(readsNested);
+    }
+    return DeltaLake.isKnown(format)
+        ? new KindlingDeltaFormat(new DeltaLake(format), new KindlingParquetFormat(readsNested))
+        : null;
   }
 
-  private static SparkPlan withReader(FileSourceScanExec scan) {
+  private static SparkPlan withReader(FileSourceScanExec scan, boolean readsNested) {
     HadoopFsRelation relation = scan.relation();
+    FileFormat format = replacement(relation.fileFormat(), readsNested);
+    if (format == null || !scan.supportsColumnar()) {
+      return scan;
+    }
     FileSourceScanExec replaced =
         new FileSourceScanExec(
             new HadoopFsRelation(
@@ -46,7 +56,7 @@ public final class ParquetRule {
                 relation.partitionSchema(),
                 relation.dataSchema(),
                 relation.bucketSpec(),
-                new KindlingParquetFormat(),
+                format,
                 relation.options(),
                 relation.sparkSession()),
             scan.stream(),

@@ -4,6 +4,8 @@ import dev.kindling.bridge.CatalystValues;
 import dev.kindling.bridge.ValueTypes;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.DictionaryVector;
+import dev.kindling.kernels.vector.FlatVector;
+import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
 import dev.kindling.kernels.vector.VectorBuilder;
 import java.io.Closeable;
@@ -18,15 +20,16 @@ import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Kindling's reader of a split. A batch ends where a page of any of its columns ends. So its
- * strings are never copied, and it holds no more bytes than one page of each column.
+ * Kindling's reader of a split. A batch ends where a page of any of its flat columns ends. So their
+ * strings are never copied, and it holds no more bytes than one page of each.
  */
 final class RowGroups implements Closeable {
   private final List<RequestedColumns.Stored> stored;
   private final PageVector.Recovery recovery;
   private final ReadBuffers buffers = new ReadBuffers();
   private final ParquetFileReader file;
-  private final ColumnReader[] readers;
+  private final ColumnSource[] readers;
+  private final int rowIndexColumn;
 
   /** The one value of a partition column or a missing one; null for a column of the file. */
   private final @Nullable Vector[] constants;
@@ -34,6 +37,7 @@ final class RowGroups implements Closeable {
   private RowRanges wanted = new RowRanges();
   private int range;
   private long row;
+  private long rowsBeforeGroup;
   private long leftInSplit;
   private long leftInGroup;
 
@@ -43,13 +47,8 @@ final class RowGroups implements Closeable {
     this.recovery = recovery;
     constants = constants(split, stored);
     Codecs codecs = new Codecs(HadoopCodecs.newFactory(split.scan().hadoop(), 0));
-    readers =
-        stored.stream()
-            .map(
-                it ->
-                    new ColumnReader(
-                        it.decoder(), it.descriptor().getMaxDefinitionLevel() > 0, codecs))
-            .toArray(ColumnReader[]::new);
+    readers = stored.stream().map(column -> reader(column, codecs)).toArray(ColumnSource[]::new);
+    rowIndexColumn = projection.rowIndex();
     file = split.pages(buffers, codecs);
     file.setRequestedSchema(projection.requested());
     leftInSplit = file.getFilteredRecordCount();
@@ -68,20 +67,23 @@ final class RowGroups implements Closeable {
       row = wanted.start(++range);
     }
     long fit = Math.min(Math.min(most, Batch.MAX_ROWS), wanted.end(range) - row);
-    for (ColumnReader reader : readers) {
+    for (ColumnSource reader : readers) {
       fit = Math.min(fit, reader.seek(row));
     }
     int rows = (int) fit;
     Vector[] vectors = new Vector[constants.length];
     for (int i = 0; i < readers.length; i++) {
       int column = stored.get(i).ordinal();
-      vectors[column] = new PageVector(readers[i], row, rows, column, recovery);
+      vectors[column] = readers[i].vector(row, rows, column, recovery);
     }
     for (int column = 0; column < vectors.length; column++) {
       Vector value = constants[column];
       if (value != null) {
         vectors[column] = DictionaryVector.constant(value, rows);
       }
+    }
+    if (rowIndexColumn >= 0) {
+      vectors[rowIndexColumn] = rowIndexes(rowsBeforeGroup + row, rows);
     }
     row += rows;
     leftInGroup -= rows;
@@ -94,7 +96,7 @@ final class RowGroups implements Closeable {
    */
   void checkOverflows(Batch batch) {
     for (RequestedColumns.Stored column : stored) {
-      if (column.decoder().mayOverflow()) {
+      if (column.mayOverflow()) {
         batch.column(column.ordinal()).load();
       }
     }
@@ -106,8 +108,8 @@ final class RowGroups implements Closeable {
   }
 
   private boolean nextGroup() throws IOException {
-    for (ColumnReader reader : readers) {
-      reader.startChunk(null);
+    for (ColumnSource reader : readers) {
+      reader.startGroup(null);
     }
     buffers.recycle();
     if (leftInSplit <= 0) {
@@ -119,10 +121,25 @@ final class RowGroups implements Closeable {
     wanted = RowRanges.of(group);
     range = 0;
     row = wanted.start(0);
-    for (int i = 0; i < readers.length; i++) {
-      readers[i].startChunk(group.getPageReader(stored.get(i).descriptor()));
+    rowsBeforeGroup = rowIndexColumn < 0 ? 0 : group.getRowIndexOffset().orElseThrow();
+    for (ColumnSource reader : readers) {
+      reader.startGroup(group);
     }
     return true;
+  }
+
+  private static Vector rowIndexes(long first, int rows) {
+    long[] indexes = new long[rows];
+    for (int i = 0; i < rows; i++) {
+      indexes[i] = first + i;
+    }
+    return new FlatVector(ValueType.LONG, rows, indexes, null);
+  }
+
+  private static ColumnSource reader(RequestedColumns.Stored column, Codecs codecs) {
+    return column.field() instanceof Field.Leaf flat
+        ? new ColumnReader(flat, codecs)
+        : new NestedReader((Field.Group) column.field(), column.leaves(), codecs);
   }
 
   private static @Nullable Vector[] constants(Split split, List<RequestedColumns.Stored> stored) {

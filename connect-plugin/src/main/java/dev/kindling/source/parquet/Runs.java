@@ -42,6 +42,11 @@ final class Runs {
     return new Runs(in, 1, 2);
   }
 
+  /** Repetition or definition levels, up to a highest one. */
+  static Runs ofLevels(Bytes in, int highest) {
+    return new Runs(in, Integer.SIZE - Integer.numberOfLeadingZeros(highest), highest + 1);
+  }
+
   void readInts(int[] into, int at, int count) {
     Declined.unless(count == 0 || limit > 0);
     for (int end = at + count; at < end; ) {

@@ -84,7 +84,7 @@ class LazyReadingTest {
             "parquet.enable.dictionary=false");
     var batches =
         Reading.batches(
-                new KindlingParquetFormat(),
+                new KindlingParquetFormat(true),
                 LocalSpark.session(),
                 new StructType().add("s", "string"))
             .apply(file);

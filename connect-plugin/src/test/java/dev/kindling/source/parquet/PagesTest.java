@@ -44,7 +44,7 @@ class PagesTest {
   private static final int SCALE = Integer.getInteger("kindling.files", 1);
   private static final String BATCH = "spark.sql.parquet.columnarReaderBatchSize";
   private static final String IGNORE_DAMAGE = "spark.sql.files.ignoreCorruptFiles";
-  private static final ParquetFileFormat OWN = new KindlingParquetFormat();
+  private static final ParquetFileFormat OWN = new KindlingParquetFormat(true);
   private static final ParquetFileFormat SPARKS = new ParquetFileFormat();
 
   private final SparkSession session = LocalSpark.session();
@@ -58,7 +58,7 @@ class PagesTest {
       Random random = new Random(seed * 1_000_003L);
       int rows = 300 + random.nextInt(3000);
       var codec = List.of(UNCOMPRESSED, SNAPPY, ZSTD, GZIP, LZ4_RAW).get(seed % 5);
-      RandomFile.write(file, random, rows, codec);
+      RandomFile.write(file, random, rows, codec, seed % 7 == 6);
       List<List<Object>> all = RandomFile.read(file);
       session.conf().set(BATCH, List.of(4096, 2048, 1 + random.nextInt(1500)).get(seed % 3));
       Filter[] filters =
@@ -71,15 +71,21 @@ class PagesTest {
       Readers readers = Readers.fromNow();
       Reading own = Reading.by(OWN, session, RandomFile.SCHEMA, filters).apply(file);
       if (!eager) {
-        assertPartialReadsAgree(file, filters, random);
+        Reading.assertPartialReadsAgree(
+            Reading.batches(OWN, session, RandomFile.SCHEMA, filters), file, random);
       }
       assertThat(readers.used()).as("seed " + seed).containsExactly("kindling");
       Reading sparks = Reading.by(SPARKS, session, RandomFile.SCHEMA, filters).apply(file);
       assertThat(own.error()).isNull();
-      assertThat(own.rows()).hasSameSizeAs(sparks.rows());
       assertSameStart(own, sparks, "seed " + seed);
-      if (eager) {
+      if (sparks.error() != null) {
+        // Spark cannot read byte streams, nor skip a decimal that is stored as a prefix and a rest.
+        assertThat(sparks.error()).contains("SparkUnsupportedOperationException");
+        assertThat(own.rows()).hasSizeGreaterThanOrEqualTo(filters.length == 0 ? rows : 0);
+      } else if (eager) {
         assertThat(own.batches()).isEqualTo(sparks.batches());
+      } else {
+        assertThat(own.rows()).hasSameSizeAs(sparks.rows());
       }
       for (List<Object> row : own.rows()) {
         assertThat((Object) row).isEqualTo(all.get(((Double) row.getFirst()).intValue()));
@@ -179,31 +185,6 @@ class PagesTest {
     assertThat(own.getPropsWithPrefix("")).isNotEmpty().isEqualTo(sparks.getPropsWithPrefix(""));
   }
 
-  /** One reader loads everything. The other leaves out most vectors, and reads the rest in part. */
-  private void assertPartialReadsAgree(Path file, Filter[] filters, Random random) {
-    var reader = Reading.batches(OWN, session, RandomFile.SCHEMA, filters);
-    var whole = reader.apply(file);
-    var partial = reader.apply(file);
-    while (whole.hasNext()) {
-      Batch expected = Reading.unwrap(whole.next());
-      Batch actual = Reading.unwrap(partial.next());
-      for (int column = 0; column < expected.width(); column++) {
-        List<Object> values = Vectors.values(expected.column(column));
-        Vector vector = actual.column(column);
-        int choice = random.nextInt(4);
-        if (choice == 0) {
-          Vectors.assertReadsAgree(vector, random);
-          assertThat(Vectors.values(vector)).isEqualTo(values);
-        } else if (choice == 1) {
-          int row = random.nextInt(vector.size());
-          assertThat(Vectors.values(vector.gather(Selection.range(row, 1))))
-              .isEqualTo(values.subList(row, row + 1));
-        }
-      }
-    }
-    assertThat(partial.hasNext()).isFalse();
-  }
-
   /** Spark's reader never returns from a page whose levels are too few. */
   private static boolean levelsEndEarly(Path file) {
     try {
@@ -214,7 +195,7 @@ class PagesTest {
     }
   }
 
-  private static Filter range(Random random, int rows) {
+  static Filter range(Random random, int rows) {
     double start = random.nextInt(rows);
     return new And(new GreaterThan("id", start), new LessThan("id", start + rows / 8.0));
   }

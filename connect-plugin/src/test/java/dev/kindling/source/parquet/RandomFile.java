@@ -31,13 +31,13 @@ import org.apache.spark.sql.types.StructType;
 
 /** A file of every kind of column, with random pages, nulls and dictionaries, by parquet-java. */
 final class RandomFile {
-  private interface Maker {
+  interface Maker {
     void add(Group row, String name, long seed);
   }
 
-  private record Kind(String stored, String sql, Maker maker, Function<Cell, Object> value) {}
+  record Kind(String stored, String sql, Maker maker, Function<Cell, Object> value) {}
 
-  private record Cell(Group row, int field) {
+  record Cell(Group row, int field) {
     int asInt() {
       return row.getInteger(field, 0);
     }
@@ -57,7 +57,7 @@ final class RandomFile {
       (row, name, seed) -> row.add(name, Float.intBitsToFloat((int) seed));
   private static final Maker TEXT =
       (row, name, seed) -> row.add(name, ("é" + seed).substring(0, Long.bitCount(seed) % 3 * 5));
-  private static final List<Kind> KINDS =
+  static final List<Kind> KINDS =
       List.of(
           new Kind(
               "boolean %s",
@@ -111,34 +111,28 @@ final class RandomFile {
 
   static void write(Path file, Random random, int rows, CompressionCodecName codec)
       throws IOException {
-    // The second version has no plain pages, but for doubles: it needs its dictionaries.
-    boolean second = random.nextInt(4) == 0;
+    write(file, random, rows, codec, false);
+  }
+
+  /** With {@code byteStreams}, numbers may be in an encoding that Spark's batches cannot read. */
+  static void write(
+      Path file, Random random, int rows, CompressionCodecName codec, boolean byteStreams)
+      throws IOException {
     StringBuilder fields = new StringBuilder("message m { required double id;");
     double[] nulls = new double[KINDS.size()];
     int[] distinct = new int[KINDS.size()];
     for (int i = 0; i < nulls.length; i++) {
-      nulls[i] =
-          List.of(0.0, 0.0, 0.002, 0.3, second ? 0.3 : 0.99, second ? 0.0 : 1.0)
-              .get(random.nextInt(6));
-      distinct[i] = 1 + random.nextInt(1 << random.nextInt(second ? 4 : 12));
+      nulls[i] = List.of(0.0, 0.0, 0.002, 0.3, 0.99, 1.0).get(random.nextInt(6));
+      distinct[i] = 1 + random.nextInt(1 << random.nextInt(12));
       fields.append(nulls[i] == 0 && random.nextBoolean() ? "required " : "optional ");
       fields.append(KINDS.get(i).stored.formatted("c" + i)).append(';');
     }
     MessageType type = parseMessageType(fields + "}");
-    try (var writer =
-        ExampleParquetWriter.builder(new LocalOutputFile(file))
-            .withConf(new PlainParquetConfiguration())
-            .withType(type)
-            .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
-            .withWriterVersion(second ? WriterVersion.PARQUET_2_0 : WriterVersion.PARQUET_1_0)
-            .withCompressionCodec(codec)
-            .withPageWriteChecksumEnabled(false)
-            .withDictionaryEncoding(second || random.nextInt(5) > 0)
-            .withDictionaryPageSize(second ? 1 << 20 : 1 << (6 + random.nextInt(10)))
-            .withPageSize((second ? 2000 : 64) + random.nextInt(4000))
-            .withPageRowCountLimit(100 + random.nextInt(rows))
-            .withRowGroupRowCountLimit(second ? rows : rows / 3 + random.nextInt(rows))
-            .build()) {
+    var builder = writer(file, type, random, rows, codec);
+    for (int i = 0; byteStreams && i < nulls.length; i++) {
+      builder.withByteStreamSplitEncoding("c" + i, true).withDictionaryEncoding("c" + i, false);
+    }
+    try (var writer = builder.build()) {
       for (int id = 0; id < rows; id++) {
         Group row = new SimpleGroup(type).append("id", (double) id);
         for (int i = 0; i < nulls.length; i++) {
@@ -151,6 +145,24 @@ final class RandomFile {
         writer.write(row);
       }
     }
+  }
+
+  /** Where the first version of pages falls back to plain values, the second has deltas. */
+  static ExampleParquetWriter.Builder writer(
+      Path file, MessageType type, Random random, int rows, CompressionCodecName codec) {
+    return ExampleParquetWriter.builder(new LocalOutputFile(file))
+        .withConf(new PlainParquetConfiguration())
+        .withType(type)
+        .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
+        .withWriterVersion(
+            random.nextBoolean() ? WriterVersion.PARQUET_2_0 : WriterVersion.PARQUET_1_0)
+        .withCompressionCodec(codec)
+        .withPageWriteChecksumEnabled(false)
+        .withDictionaryEncoding(random.nextInt(5) > 0)
+        .withDictionaryPageSize(1 << (6 + random.nextInt(10)))
+        .withPageSize(64 + random.nextInt(4000))
+        .withPageRowCountLimit(100 + random.nextInt(rows))
+        .withRowGroupRowCountLimit(rows / 3 + random.nextInt(rows));
   }
 
   /** The rows as parquet-java's own decoders give them, in the form of {@link Reading}. */

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kindling.bridge.ColumnarBatches;
 import dev.kindling.bridge.VectorAdapter;
 import dev.kindling.kernels.vector.Batch;
+import dev.kindling.kernels.vector.Selection;
+import dev.kindling.kernels.vector.Vector;
 import dev.kindling.spark.Scala;
+import dev.kindling.testing.Vectors;
 import java.io.Closeable;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.paths.SparkPath;
@@ -73,6 +77,31 @@ record Reading(List<List<Object>> rows, List<Integer> batches, String error) {
                   InternalRow.empty(), path, 0, size, new String[0], 0, size, Scala.map(Map.of())));
       return (Iterator<ColumnarBatch>) batches;
     };
+  }
+
+  /** One reader loads everything. The other leaves out most vectors, and reads the rest in part. */
+  static void assertPartialReadsAgree(
+      Function<Path, Iterator<ColumnarBatch>> reader, Path file, Random random) {
+    var whole = reader.apply(file);
+    var partial = reader.apply(file);
+    while (whole.hasNext()) {
+      Batch expected = unwrap(whole.next());
+      Batch actual = unwrap(partial.next());
+      for (int column = 0; column < expected.width(); column++) {
+        List<Object> values = Vectors.values(expected.column(column));
+        Vector vector = actual.column(column);
+        int choice = random.nextInt(4);
+        if (choice == 0) {
+          Vectors.assertReadsAgree(vector, random);
+          assertThat(Vectors.values(vector)).isEqualTo(values);
+        } else if (choice == 1) {
+          int row = random.nextInt(vector.size());
+          assertThat(Vectors.values(vector.gather(Selection.range(row, 1))))
+              .isEqualTo(values.subList(row, row + 1));
+        }
+      }
+    }
+    assertThat(partial.hasNext()).isFalse();
   }
 
   private static boolean add(ColumnarBatch batch, List<List<Object>> rows) {

@@ -52,7 +52,7 @@ final class UsersFilesTest {
           parquet | kindling       | 2020 | spark.sql.parquet.outputTimestampType=TIMESTAMP_MILLIS
           parquet | kindling       | 1500 | spark.sql.parquet.writeLegacyFormat=true
           parquet | spark_calendar | 1500 | spark.sql.parquet.datetimeRebaseModeInWrite=LEGACY,spark.sql.parquet.int96RebaseModeInWrite=LEGACY
-          parquet | spark_encoding | 2020 | parquet.writer.version=v2,parquet.enable.dictionary=false
+          parquet | kindling       | 2020 | parquet.writer.version=v2,parquet.enable.dictionary=false
           orc     |                | 2020 | orc.compress=zlib
           orc     |                | 1500 | orc.dictionary.key.threshold=1
           """)
@@ -84,8 +84,8 @@ final class UsersFilesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"parquet, spark_type", "orc,"})
-  void nestedColumnsPassThrough(String format, String reader) {
+  @CsvSource({"parquet, kindling", "orc,"})
+  void nestedColumns(String format, String reader) {
     String path = newFolder();
     rows(2020)
         .selectExpr(
@@ -94,7 +94,7 @@ final class UsersFilesTest {
         .format(format)
         .save(path);
     assertThat(check(session -> session.read().format(format).load(path)))
-        .containsAll(List.of(some(reader)));
+        .containsExactly(some(reader));
   }
 
   @Test
