@@ -20,6 +20,7 @@ import dev.kindling.operator.union.CoalesceRule;
 import dev.kindling.operator.union.UnionRule;
 import dev.kindling.operator.window.GroupLimitRule;
 import dev.kindling.operator.window.WindowRule;
+import dev.kindling.operator.write.WriteRule;
 import dev.kindling.plan.QueryPlanner;
 import dev.kindling.source.range.RangeRule;
 import java.util.List;
@@ -51,6 +52,7 @@ public final class OperatorRules {
               new GenerateRule(),
               new UnionRule(),
               new CoalesceRule(),
+              new WriteRule(),
               new BroadcastRule(),
               new BroadcastHashJoinRule(),
               new NestedLoopJoinRule(),

@@ -18,6 +18,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
+import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.jspecify.annotations.Nullable;
 
@@ -135,6 +136,8 @@ public final class PlanReport {
       } else {
         Reasons.of(plan).forEach(fallback -> add(plan, fallback));
       }
+    } else if (plan instanceof WriteFilesExec) {
+      Reasons.of(plan).forEach(fallback -> add(plan, fallback));
     }
     Scala.list(plan.children()).forEach(this::collect);
     Scala.list(plan.subqueries()).forEach(this::collect);

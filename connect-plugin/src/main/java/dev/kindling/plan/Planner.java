@@ -16,6 +16,7 @@ import org.apache.spark.sql.execution.RowToColumnarExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
+import org.apache.spark.sql.execution.datasources.WriteFilesExecBase;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.internal.SQLConf;
@@ -101,7 +102,7 @@ final class Planner {
             conf);
     RowLimits limits =
         new RowLimits(putsOffError, RowOnlyOperators.whyRowsOnly(node, position, putsOffError));
-    return Operators.isPlumbing(node) || node instanceof KindlingPlan
+    return (Operators.isPlumbing(node) && ruleFor(node) == null) || node instanceof KindlingPlan
         ? new Planned(kept, null, limits)
         : offer(node, position, children, kept, limits);
   }
@@ -202,6 +203,10 @@ final class Planner {
       return null;
     }
     SparkPlan plan = columns.plan();
+    if (plan instanceof WriteFilesExecBase) {
+      // It gives no rows, so it needs no transition.
+      return anyCost || columns.gain() >= kept.gain() ? columns : null;
+    }
     boolean generated = position.feedsGeneratedCode(conf);
     if (!(plan instanceof KindlingPlan)) {
       return generated || !Operators.readsKindlingShuffle(plan)
