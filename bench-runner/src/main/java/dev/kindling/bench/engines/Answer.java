@@ -35,7 +35,7 @@ public record Answer(List<String> columns, List<List<Cell>> rows) {
 
   record Floating(double value) implements Cell {}
 
-  record Text(String value) implements Cell {}
+  public record Text(String value) implements Cell {}
 
   /**
    * How two answers to a query differ, if they do. The columns that it sorts by must come in the

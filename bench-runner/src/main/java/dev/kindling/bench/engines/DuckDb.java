@@ -65,7 +65,7 @@ public final class DuckDb implements Engine {
 
   @Override
   public Answer run(Query query) {
-    if (query.discarded() || !query.arguments().isEmpty()) {
+    if (query.discarded() || query.output() != null || !query.arguments().isEmpty()) {
       throw new IllegalArgumentException("DuckDB is given only plain queries to collect");
     }
     try (Statement statement = connection.createStatement();

@@ -9,7 +9,7 @@ public sealed interface Engine extends AutoCloseable permits SparkEngine, DuckDb
   /** Its name in results, such as {@code stock}. */
   String name();
 
-  /** Runs a query to its last row. A query that discards its rows has an empty answer. */
+  /** Runs a query to its last row. A query that discards or writes its rows has an empty answer. */
   Answer run(Query query);
 
   /** Keeps a query's rows in the engine's own cache, unless it has a table of that name. */

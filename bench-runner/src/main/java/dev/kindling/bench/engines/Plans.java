@@ -14,6 +14,9 @@ import org.apache.spark.connect.proto.WriteOperation;
 
 /** Spark Connect's messages for the few things that the suites ask. */
 final class Plans {
+  /** CSV files have one. The other formats ignore the option. */
+  private static final Map<String, String> HEADER = Map.of("header", "true");
+
   private Plans() {}
 
   static Relation sql(Query query) {
@@ -32,19 +35,27 @@ final class Plans {
     return Command.newBuilder().setWriteOperation(write(input, "noop")).build();
   }
 
-  static Command toParquet(Relation input, Path folder) {
+  static Command save(Relation input, String format, Path folder) {
     return Command.newBuilder()
-        .setWriteOperation(write(input, "parquet").setPath(folder.toString()))
+        .setWriteOperation(write(input, format).setPath(folder.toString()).putAllOptions(HEADER))
         .build();
   }
 
   static Command parquetView(String view, Path folder) {
+    return view(view, source("parquet", folder));
+  }
+
+  static Command textView(String view, String format, String schema, Path folder) {
+    return view(view, source(format, folder).setSchema(schema).putAllOptions(HEADER));
+  }
+
+  private static Command view(String view, Read.DataSource.Builder files) {
     return Command.newBuilder()
         .setCreateDataframeView(
             CreateDataFrameViewCommand.newBuilder()
                 .setName(view)
                 .setReplace(true)
-                .setInput(read(source("parquet", folder))))
+                .setInput(read(files)))
         .build();
   }
 
@@ -59,7 +70,7 @@ final class Plans {
         Relation.newBuilder()
             .setRepartition(Repartition.newBuilder().setInput(rows).setNumPartitions(1))
             .build();
-    return toParquet(oneFile, folder);
+    return save(oneFile, "parquet", folder);
   }
 
   private static Expression integer(int value) {

@@ -53,6 +53,9 @@ public final class SparkEngine implements Engine {
 
   @Override
   public Answer run(Query query) {
+    if (query.output() != null) {
+      return client.run(Plans.save(Plans.sql(query), "parquet", query.output().resolve(name)));
+    }
     return query.discarded()
         ? client.run(Plans.discard(Plans.sql(query)))
         : client.collect(Plans.sql(query));
@@ -78,14 +81,19 @@ public final class SparkEngine implements Engine {
     }
   }
 
+  /** Makes a view read the files that {@link #save} wrote as {@code csv} or {@code json}. */
+  public void textView(String view, String format, String schema, Path folder) {
+    client.run(Plans.textView(view, format, schema, folder));
+  }
+
   /** Rewrites text with {@code |} between its fields as a folder with one Parquet file. */
   public void convert(Path text, String schema, Path parquet) {
     client.run(Plans.textToParquet(text, schema, parquet));
   }
 
-  /** Writes a query's rows as Parquet, with a file for each partition. */
-  public void save(Query query, Path parquet) {
-    client.run(Plans.toParquet(Plans.sql(query), parquet));
+  /** Writes a query's rows in one of Spark's formats, with a file for each partition. */
+  public void save(Query query, String format, Path folder) {
+    client.run(Plans.save(Plans.sql(query), format, folder));
   }
 
   @Override

@@ -17,11 +17,11 @@ import dev.kindling.bench.race.Race;
 import dev.kindling.bench.results.Case;
 import dev.kindling.bench.results.Measurement;
 import dev.kindling.cli.Workloads;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Warm speed of grouped aggregates. */
@@ -55,23 +55,23 @@ final class Grouping implements Suite {
     bench.measure(sales, of -> dashboard(bench, of, rows));
     Case grouping = Case.of("group by", MILLIS).with("keys", rows / 4).with("heap", "1g");
     bench.measure(grouping, of -> manyKeys(bench, of, rows / 4));
-    visits(bench, rows / 5, QuerySet.FEW_PARTITIONS);
-    visits(bench, rows / 5, QuerySet.SPARKS_PARTITIONS);
+    visits(bench, QuerySet.FEW_PARTITIONS);
+    visits(bench, QuerySet.SPARKS_PARTITIONS);
   }
 
-  private static void visits(Bench bench, long rows, int partitions) throws InterruptedException {
+  private static void visits(Bench bench, int partitions) throws InterruptedException {
+    Map<String, String> queries = ShopData.statements("grouping");
+    long rows = ShopData.visits(bench.options());
     Case summed =
         Case.of("visits, summed", MILLIS).with("rows", rows).with("partitions", partitions);
     new QuerySet(bench, "visits", summed, partitions, new QuerySet.Targets(null, 1.5, null))
         .measure(
-            Shop.queryNames(),
-            Shop.queryNames().size(),
+            List.copyOf(queries.keySet()),
+            queries.size(),
             () -> QuerySet.sparks(bench),
-            (name, engines) -> {
-              Path visits = Shop.visits(bench, rows);
-              engines.forEach(engine -> engine.view("visits", visits));
-              return Shop.query(name);
-            },
+            (name, engines) ->
+                ShopData.withTables(
+                    bench, Query.collect(Objects.requireNonNull(queries.get(name))), engines),
             bench.options().steady(2, Duration.ofSeconds(2)));
   }
 

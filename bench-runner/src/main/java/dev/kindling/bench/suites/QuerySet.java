@@ -8,6 +8,7 @@ import static dev.kindling.bench.results.Unit.MILLIS;
 import static dev.kindling.bench.results.Unit.PERCENT;
 import static dev.kindling.bench.suites.Compare.NO_SLOWER;
 
+import dev.kindling.bench.engines.Answer;
 import dev.kindling.bench.engines.Engine;
 import dev.kindling.bench.engines.Operators;
 import dev.kindling.bench.engines.Query;
@@ -19,6 +20,7 @@ import dev.kindling.bench.race.Referee;
 import dev.kindling.bench.results.Case;
 import dev.kindling.bench.results.Measurement;
 import dev.kindling.bench.results.Unit;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -113,12 +115,14 @@ final class QuerySet {
 
   private List<Measurement> race(Case of, List<Engine> engines, Query query, Pace pace)
       throws Exception {
-    List<Laps> laps =
+    List<Laps> finished =
         Race.runSurvivors(
             engines.stream().map(engine -> Entrant.of(engine, query).with(settings)).toList(),
             pace,
             new Referee(),
             (entrant, error) -> bench.fail(of.label() + " on " + entrant.variant(), error));
+    List<Laps> laps =
+        query.output() == null ? finished : thatWroteTheSame(of, query.output(), finished);
     Map<String, Double> times = new LinkedHashMap<>();
     laps.forEach(it -> times.put(it.variant(), it.median()));
     medians.add(times);
@@ -133,6 +137,28 @@ final class QuerySet {
       counted.map(Operators::reasons).filter(it -> !it.isEmpty()).ifPresent(this::explain);
     }
     return all;
+  }
+
+  /** Stock Spark reads every engine's files. The first engine's are the oracle. */
+  private List<Laps> thatWroteTheSame(Case of, Path output, List<Laps> all) throws Exception {
+    Engine reader = bench.fleet().stock();
+    List<Laps> same = new ArrayList<>();
+    Answer expected = null;
+    for (Laps laps : all) {
+      try {
+        Answer written = reader.run(Query.checksum(output.resolve(laps.variant())));
+        if (expected != null && !expected.equals(written)) {
+          throw new IllegalStateException(
+              "it wrote %s, and %s %s"
+                  .formatted(written.rows(), same.getFirst().variant(), expected.rows()));
+        }
+        expected = written;
+        same.add(laps);
+      } catch (RuntimeException e) {
+        bench.fail(of.label() + " on " + laps.variant(), e);
+      }
+    }
+    return same;
   }
 
   private void explain(String reasons) {

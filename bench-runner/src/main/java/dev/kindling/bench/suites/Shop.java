@@ -1,83 +1,62 @@
 package dev.kindling.bench.suites;
 
+import static dev.kindling.bench.results.Unit.MILLIS;
+import static dev.kindling.bench.suites.QuerySet.SPARKS_PARTITIONS;
+
 import dev.kindling.bench.engines.Query;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import dev.kindling.bench.results.Case;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.SequencedMap;
 
-/** The visits to a made-up web shop, and queries that group or shuffle them by many keys. */
-final class Shop {
-  /** Visitors and pages are skewed, as powers of a uniform number. */
-  private static final String VISITS =
-      """
-      SELECT id AS event_id, visitor, timestamp_seconds(1767225600 + id * 3 div 2) AS ts,
-        concat('https://', element_at(array('shop', 'www', 'm', 'blog'), CAST(b % 4 + 1 AS INT)),
-          '.example.org/',
-          element_at(array('books', 'garden', 'tools', 'toys', 'café', 'music', 'sale'),
-            CAST(page % 7 + 1 AS INT)),
-          '/item-', page,
-          if(b % 5 = 0, concat('?utm_source=',
-            element_at(array('mail', 'ads', 'partner'), CAST(c % 3 + 1 AS INT))), '')) AS url,
-        if(c % 6 = 0,
-          concat(element_at(array('red ', 'Cheap ', 'größe ', 'best '), CAST(b % 4 + 1 AS INT)),
-            'thing ', page % 20011), '') AS phrase,
-        element_at(array('US', 'DE', 'FR', 'JP', 'BR', 'IN', 'GB', 'PL'),
-          CAST(visitor % 8 + 1 AS INT)) AS country,
-        element_at(array('phone', 'desktop', 'tablet'), CAST(visitor % 3 + 1 AS INT)) AS device,
-        if(c % 20 = 1, 'buy', if(c % 5 = 2, 'cart', 'view')) AS action, page % 50000 AS product_id,
-        CAST(20 + c % 3000 AS INT) AS load_ms,
-        if(c % 20 = 1, CAST((b % 30000) / 100 AS DECIMAL(12, 2)), NULL) AS amount
-      FROM (
-        SELECT id, CAST(pow(pmod(xxhash64(id, 1), 1000000) / 1e6, 2) * 600000 AS BIGINT) AS visitor,
-          CAST(pow(pmod(xxhash64(id, 2), 1000000) / 1e6, 3) * 400000 AS BIGINT) AS page,
-          pmod(xxhash64(id, 3), 1000003) AS b, pmod(xxhash64(id, 4), 1000003) AS c
-        FROM range(0, <rows>, 1, 2))\
-      """;
-
-  private static final SequencedMap<String, String> QUERIES = new LinkedHashMap<>();
-
-  static {
-    QUERIES.put(
-        "visitors",
-        """
-        SELECT count(*), sum(n), max(spent)
-        FROM (SELECT visitor, count(*) n, sum(amount) spent FROM visits GROUP BY 1)\
-        """);
-    QUERIES.put(
-        "pages",
-        "SELECT count(*), max(n) FROM (SELECT url, device, count(*) n FROM visits GROUP BY 1, 2)");
-    QUERIES.put("distinct", "SELECT count(DISTINCT product_id, country) FROM visits");
-    QUERIES.put(
-        "events",
-        """
-        SELECT count(*), max(ms)
-        FROM (SELECT ts, visitor, max(load_ms) ms FROM visits GROUP BY 1, 2)\
-        """);
-    QUERIES.put(
-        "repartition",
-        """
-        SELECT max(length(url) + load_ms), max(ts)
-        FROM (SELECT /*+ REPARTITION(8, visitor) */ * FROM visits)\
-        """);
+/** Everyday reports and ETL jobs: strings, nested values, CSV and JSON in, and Parquet out. */
+final class Shop implements Suite {
+  @Override
+  public String name() {
+    return "shop";
   }
 
-  private Shop() {}
-
-  static List<String> queryNames() {
-    return List.copyOf(QUERIES.sequencedKeySet());
+  @Override
+  public String question() {
+    return "What does Kindling gain on everyday reports and ETL jobs, with Spark's default settings?";
   }
 
-  static Query query(String name) {
-    return Query.collect(Objects.requireNonNull(QUERIES.get(name)));
+  @Override
+  public String method() {
+    return """
+    A made-up web shop, in Parquet, CSV and JSON lines, with Spark's 200 shuffle partitions. Ten \
+    reports are collected, and their answers must agree. Four ETL jobs are timed until they have \
+    overwritten a folder with Parquet; stock Spark then reads each engine's last files, whose \
+    schema, row count and checksum must agree. Engines take turns, after two runs of warm-up; a \
+    sum adds the medians, and kindling_queries() counts the operators.\
+    """;
   }
 
-  /** The folder with the table's two Parquet files. */
-  static Path visits(Bench bench, long rows) throws IOException, InterruptedException {
-    Query select = Query.collect(VISITS.replace("<rows>", Long.toString(rows)));
-    return Dataset.stored(
-        bench, "shop-" + rows, "visits", folder -> bench.fleet().stock().save(select, folder));
+  @Override
+  public void run(Bench bench) throws InterruptedException {
+    measure(bench, "reports", false, new QuerySet.Targets(null, 1.5, null));
+    measure(bench, "etl", true, new QuerySet.Targets(2.0, 1.2, null));
+  }
+
+  private static void measure(Bench bench, String file, boolean writes, QuerySet.Targets targets)
+      throws InterruptedException {
+    Map<String, String> queries = ShopData.statements(file);
+    Case summed =
+        Case.of(file + ", summed", MILLIS)
+            .with("rows", ShopData.visits(bench.options()))
+            .with("partitions", SPARKS_PARTITIONS);
+    new QuerySet(bench, file, summed, SPARKS_PARTITIONS, targets)
+        .measure(
+            List.copyOf(queries.keySet()),
+            queries.size(),
+            () -> QuerySet.sparks(bench),
+            (name, engines) -> {
+              String sql = Objects.requireNonNull(queries.get(name));
+              Query query =
+                  writes ? Query.write(sql, bench.fleet().scratchFolder()) : Query.collect(sql);
+              return ShopData.withTables(bench, query, engines);
+            },
+            bench.options().steady(2, Duration.ofSeconds(3)));
   }
 }

@@ -14,6 +14,7 @@ public interface Suite {
         new Tpch(),
         new Tpcds(),
         new Grouping(),
+        new Shop(),
         new Memory());
   }
 

@@ -18,6 +18,7 @@ public final class Featured {
           "throughput",
           "tpch",
           "tpcds",
+          "shop",
           "grouping",
           "cold-start",
           "literals",

@@ -37,6 +37,7 @@ record FrontPage(
           "throughput", "warm queries over cached tables",
           "tpch", "queries derived from TPC-H",
           "tpcds", "queries derived from TPC-DS",
+          "shop", "everyday reports and ETL jobs",
           "grouping", "grouped aggregates",
           "cold-start", "cold starts",
           "literals", "queries with a new constant");
