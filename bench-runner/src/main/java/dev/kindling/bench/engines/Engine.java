@@ -5,12 +5,19 @@ import java.time.Duration;
 import java.util.Map;
 
 /** Something that answers SQL, and is timed doing so. */
-public sealed interface Engine extends AutoCloseable permits SparkEngine, DuckDb {
+public sealed interface Engine extends AutoCloseable permits SparkEngine, PySpark, DuckDb {
   /** Its name in results, such as {@code stock}. */
   String name();
 
   /** Runs a query to its last row. A query that discards or writes its rows has an empty answer. */
   Answer run(Query query);
+
+  /** The same, timed from sending the query to having decoded its last row. */
+  default Timed time(Query query) {
+    long start = System.nanoTime();
+    Answer answer = run(query);
+    return new Timed(answer, (System.nanoTime() - start) / 1e6);
+  }
 
   /** Keeps a query's rows in the engine's own cache, unless it has a table of that name. */
   void cache(String table, String select);

@@ -174,6 +174,10 @@ public final class SparkEngine implements Engine {
     }
   }
 
+  int port() {
+    return server.port();
+  }
+
   boolean isAlive() {
     return server.process().isAlive();
   }

@@ -1,6 +1,7 @@
 package dev.kindling.bench.race;
 
 import dev.kindling.bench.engines.Engine;
+import dev.kindling.bench.engines.PySpark;
 import dev.kindling.bench.engines.Query;
 import dev.kindling.bench.engines.SparkEngine;
 import dev.kindling.bench.engines.Stats;
@@ -51,7 +52,8 @@ final class Racer {
     }
     Stats after = engine.stats();
     counted = counted.plus(after.since(before));
-    if (engine instanceof SparkEngine server) {
+    if ((engine instanceof PySpark client ? client.server() : engine)
+        instanceof SparkEngine server) {
       if (after.get("warming") > 0) {
         server.awaitWarm();
       }

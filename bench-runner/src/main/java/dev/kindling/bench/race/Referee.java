@@ -3,6 +3,7 @@ package dev.kindling.bench.race;
 import dev.kindling.bench.engines.Answer;
 import dev.kindling.bench.engines.Engine;
 import dev.kindling.bench.engines.Query;
+import dev.kindling.bench.engines.Timed;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -20,11 +21,15 @@ public final class Referee {
     first.put(query, new Given(by, answer));
   }
 
-  /** The milliseconds from sending a query to having decoded its last row. */
+  /** The milliseconds that the engine's client waited for the answer. */
   public double time(String variant, Engine engine, Query query) {
-    long start = System.nanoTime();
-    Answer answer = engine.run(query);
-    double millis = (System.nanoTime() - start) / 1e6;
+    Timed timed = engine.time(query);
+    check(variant, query, timed.answer());
+    return timed.millis();
+  }
+
+  /** For an answer that was timed elsewhere. */
+  public void check(String variant, Query query, Answer answer) {
     Given expected = first.computeIfAbsent(query, _ -> new Given(variant, answer));
     answer
         .differenceFrom(expected.answer(), query.sql())
@@ -33,7 +38,6 @@ public final class Referee {
               throw new IllegalStateException(
                   "%s and %s disagree: %s".formatted(variant, expected.by(), difference));
             });
-    return millis;
   }
 
   /** Discarded rows make no answer, so this compares the first of them. */
