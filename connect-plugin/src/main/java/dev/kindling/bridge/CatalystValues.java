@@ -5,11 +5,15 @@ import dev.kindling.kernels.vector.DictionaryVector;
 import dev.kindling.kernels.vector.FailingVector;
 import dev.kindling.kernels.vector.FlatVector;
 import dev.kindling.kernels.vector.Int128;
+import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
 import dev.kindling.kernels.vector.VectorBuilder;
+import dev.kindling.spark.Utf8;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.IntFunction;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.expressions.UnsafeMapData;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -59,6 +63,32 @@ public final class CatalystValues {
       return value(dictionary.entries(), dictionary.ids()[row], type);
     }
     return value(loaded, row, type);
+  }
+
+  /** The values of a vector by row. Strings and nested values are views on its bytes. */
+  public static IntFunction<@Nullable Object> views(Vector vector, ColumnType type) {
+    if (type.valueType() != ValueType.BYTES) {
+      FlatVector flat = vector.flat();
+      return row -> flat.isNull(row) ? null : value(flat, row, type);
+    }
+    BytesVector bytes = vector.bytes();
+    return row -> {
+      if (bytes.isNull(row)) {
+        return null;
+      }
+      if (type.kind() == ColumnType.Kind.BINARY) {
+        return copy(bytes, row);
+      }
+      Object view = view(bytes.data(), bytes.starts()[row], bytes.lengths()[row], type);
+      return view instanceof UTF8String string ? Utf8.padded(string) : view;
+    };
+  }
+
+  /** A vector whose one row is the constant. */
+  public static Vector entry(Literal constant) {
+    VectorBuilder builder = new VectorBuilder(ValueTypes.of(constant.dataType()));
+    append(builder, constant.value(), constant.dataType());
+    return builder.build();
   }
 
   public static void append(VectorBuilder to, @Nullable Object value, DataType type) {

@@ -41,7 +41,7 @@ public final class ValueAppender {
     append(to, new GenericInternalRow(new Object[] {value}), 0);
   }
 
-  void append(VectorBuilder to, SpecializedGetters source, int at) {
+  public void append(VectorBuilder to, SpecializedGetters source, int at) {
     if (source.isNullAt(at)) {
       to.appendNull();
       return;
@@ -82,7 +82,7 @@ public final class ValueAppender {
     }
   }
 
-  private static void append(VectorBuilder to, UTF8String bytes) {
+  public static void append(VectorBuilder to, UTF8String bytes) {
     int start = to.appendRoom(bytes.numBytes());
     bytes.writeToMemory(to.data(), (long) Platform.BYTE_ARRAY_OFFSET + start);
   }

@@ -39,9 +39,9 @@ import scala.Option;
  *
  * @param outputs one resolved and optimised expression for each text given
  */
-record Projection(List<Attribute> columns, List<Expression> outputs) {
+public record Projection(List<Attribute> columns, List<Expression> outputs) {
   /** Throws an {@link IllegalArgumentException} that names the text at fault. */
-  static Projection of(String schema, List<String> expressions) {
+  public static Projection of(String schema, List<String> expressions) {
     SQLConf conf = new SQLConf();
     // The table has no rows, and these rules would answer the query on that ground.
     conf.setConfString(

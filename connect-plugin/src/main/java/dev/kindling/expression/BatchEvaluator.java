@@ -1,9 +1,9 @@
 package dev.kindling.expression;
 
 import dev.kindling.bridge.CatalystValues;
-import dev.kindling.bridge.ValueTypes;
 import dev.kindling.expression.derived.ChosenStrings;
 import dev.kindling.expression.derived.Leaf;
+import dev.kindling.expression.vectorized.VectorProgram;
 import dev.kindling.kernels.Engine;
 import dev.kindling.kernels.Tier;
 import dev.kindling.kernels.data.Bits;
@@ -17,7 +17,6 @@ import dev.kindling.kernels.vector.Rethrow;
 import dev.kindling.kernels.vector.Selection;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
-import dev.kindling.kernels.vector.VectorBuilder;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -43,13 +42,12 @@ final class BatchEvaluator {
 
   // Made when they are first needed, so that a query that stays on kernels compiles nothing.
   private @Nullable KernelRunner kernel;
-  private @Nullable RowEvaluator rest;
+  private VectorProgram.@Nullable Runner rest;
   private @Nullable RowEvaluator all;
 
-  private Batch batch = new Batch(0);
+  private final Backoff restBackoff = new Backoff();
 
-  /** The kernel's results for the batch, or null if Spark's code takes all of it. */
-  private @Nullable Frame frame;
+  private Batch batch = new Batch(0);
 
   /** The batch's rows before this one are done. */
   private int position;
@@ -99,50 +97,62 @@ final class BatchEvaluator {
     RowProgram whole = program.all();
     if (whole == null) {
       position = batch.size();
-      return new Result(allRows(null), rowsBetween(0, position), position);
+      return new Result(allRows(null), firstRows(position), position);
     }
-    if (position == 0) {
-      frame = runKernel();
-    }
-    boolean handedOver = frame != null;
-    if (frame != null) {
-      Result result = finishKernel(frame);
-      if (result != null) {
-        return result;
-      }
-      frame = null;
+    Result result = position == 0 ? inColumns() : null;
+    if (result != null) {
+      return result;
     }
     if (all == null) {
       all = new RowEvaluator(whole);
     }
-    if (position == 0 || handedOver) {
-      all.start(batch, rowsBetween(position, batch.size()));
+    if (position == 0) {
+      count(Tier.SPARK);
+      all.start(batch, firstRows(batch.size()));
     }
     RowEvaluator.Piece piece = all.next();
     error = piece.error();
-    return assemble(piece, null);
+    return assemble(piece, false, null);
   }
 
-  private @Nullable Frame runKernel() {
+  /** The whole batch, or null if Spark's code must take it. */
+  private @Nullable Result inColumns() {
     Kernel code = program.kernel();
-    Frame results = null;
-    if (code != null) {
-      if (kernel == null) {
-        kernel = new KernelRunner(code);
-      }
-      Tier tier = kernel.nextTier();
-      results = tier == Tier.SPARK ? null : kernel.run(tier, batch);
-      kernel.saw(batch.size());
-      if (results != null) {
-        count(tier);
-      } else if (tier != Tier.SPARK && metrics != null) {
-        metrics.reevaluated().add(1L);
-      }
+    VectorProgram left = program.rest();
+    if ((code == null && left == null) || restBackoff.skips()) {
+      return null;
     }
-    if (results == null || program.rest() != null) {
-      count(Tier.SPARK);
+    Frame results = code == null ? null : runKernel(code);
+    if (left != null && (code == null || results != null)) {
+      return runRest(left, results);
+    }
+    if (results == null) {
+      return null;
+    }
+    position = batch.size();
+    int count = Bits.count(results.selected());
+    return new Result(count == 0 ? batch : allRows(results), results.selected(), count);
+  }
+
+  private @Nullable Frame runKernel(Kernel code) {
+    if (kernel == null) {
+      kernel = new KernelRunner(code);
+    }
+    Tier tier = kernel.nextTier();
+    Frame results = tier == Tier.SPARK ? null : kernel.run(tier, batch);
+    kernel.saw(batch.size());
+    if (results != null) {
+      count(tier);
+    } else if (tier != Tier.SPARK) {
+      countReevaluation();
     }
     return results;
+  }
+
+  private void countReevaluation() {
+    if (metrics != null) {
+      metrics.reevaluated().add(1L);
+    }
   }
 
   private void count(Tier tier) {
@@ -152,28 +162,40 @@ final class BatchEvaluator {
     }
   }
 
-  /** Null if the rest raises an error, which another expression's might have come before. */
-  private @Nullable Result finishKernel(Frame results) {
-    RowProgram left = program.rest();
-    if (left == null) {
+  /** Null if the rest fails: Spark may raise another expression's error first, or none at all. */
+  private @Nullable Result runRest(VectorProgram left, @Nullable Frame results) {
+    long[] selected = results == null ? firstRows(batch.size()) : results.selected().clone();
+    Batch outputs;
+    try {
+      if (rest == null) {
+        rest = left.open();
+      }
+      outputs = rest.run(batch, selected);
+    } catch (Exception | StackOverflowError _) { // The JDK's regular expressions recurse.
+      restBackoff.record(true);
+      countReevaluation();
+      return null;
+    }
+    restBackoff.record(false);
+    if (left.hasFastPath() && results == null) {
+      count(Tier.PRIMITIVES);
+    }
+    if (left.callsSpark()) {
+      count(Tier.SPARK);
+    }
+    if (outputs.size() == 0) {
       position = batch.size();
-      int count = Bits.count(results.selected());
-      return new Result(count == 0 ? batch : allRows(results), results.selected(), count);
+      return new Result(outputs, selected, 0);
     }
-    if (rest == null) {
-      rest = new RowEvaluator(left);
-    }
-    if (position == 0) {
-      rest.start(batch, results.selected().clone());
-    }
-    RowEvaluator.Piece piece = rest.next();
-    return piece.error() == null ? assemble(piece, results) : null;
+    return assemble(new RowEvaluator.Piece(outputs, selected, batch.size(), null), true, results);
   }
 
   /**
-   * The outputs of a piece's rows. Without a kernel's results, the piece has all that is computed.
+   * The outputs of a piece's rows.
+   *
+   * @param isRest whether the piece has only what the kernel does not compute
    */
-  private Result assemble(RowEvaluator.Piece piece, @Nullable Frame results) {
+  private Result assemble(RowEvaluator.Piece piece, boolean isRest, @Nullable Frame results) {
     position = piece.end();
     int count = piece.outputs().size();
     Selection rows = count == batch.size() ? null : Selection.of(piece.selected());
@@ -182,9 +204,9 @@ final class BatchEvaluator {
       ProcessorProgram.Output output = program.outputs().get(i);
       boolean passed =
           output instanceof ProcessorProgram.Passed || output instanceof ProcessorProgram.Constant;
-      if (!passed && results == null) {
+      if (!passed && !isRest) {
         columns[i] = piece.outputs().column(computed++);
-      } else if (output instanceof ProcessorProgram.BySpark(int index)) {
+      } else if (output instanceof ProcessorProgram.Rest(int index)) {
         columns[i] = piece.outputs().column(index);
       } else {
         Vector column = column(i, results);
@@ -219,28 +241,23 @@ final class BatchEvaluator {
         yield chosen.of(batch, Objects.requireNonNull(results).outputs().get(output));
       }
       case ProcessorProgram.Wide(int source) -> Objects.requireNonNull(kernel).wideValues(source);
-      case ProcessorProgram.BySpark _ ->
-          throw new IllegalStateException("Spark's code computes output " + index);
+      case ProcessorProgram.Rest _ ->
+          throw new IllegalStateException("no kernel computes output " + index);
     };
   }
 
   private Vector constant(int index, Literal literal) {
     Vector entry = constants[index];
     if (entry == null) {
-      VectorBuilder builder = new VectorBuilder(ValueTypes.of(literal.dataType()));
-      CatalystValues.append(builder, literal.value(), literal.dataType());
-      entry = builder.build();
+      entry = CatalystValues.entry(literal);
       constants[index] = entry;
     }
     return entry;
   }
 
-  private static long[] rowsBetween(int from, int to) {
+  private static long[] firstRows(int count) {
     long[] rows = new long[Block.WORDS];
-    Bits.setFirst(rows, to);
-    for (int row = 0; row < from; row++) {
-      Bits.set(rows, row, false);
-    }
+    Bits.setFirst(rows, count);
     return rows;
   }
 }

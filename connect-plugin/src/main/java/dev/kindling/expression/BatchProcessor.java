@@ -25,11 +25,18 @@ public final class BatchProcessor {
   private final ProcessorSpec spec;
   private final SQLConf conf;
   private final Required required;
+  private final boolean isPart;
   private final List<ScalarSubquery> subqueries;
   private final ProcessorCompiler compiled;
   private @Nullable String hash;
 
   public BatchProcessor(ProcessorSpec spec, SQLConf conf, Required required) {
+    this(spec, conf, required, false);
+  }
+
+  /** A part of another processor is one kernel, or else all Spark's generated code. */
+  BatchProcessor(ProcessorSpec spec, SQLConf conf, Required required, boolean isPart) {
+    this.isPart = isPart;
     this.spec = spec;
     this.conf = conf;
     this.required = required;
@@ -95,6 +102,7 @@ public final class BatchProcessor {
     return new ProcessorCompiler(
         subqueries.isEmpty() ? spec : spec.map(root -> Subqueries.replace(root, results)),
         conf,
-        required);
+        required,
+        isPart);
   }
 }

@@ -6,6 +6,7 @@ import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.Selection;
 import java.io.Serializable;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link BatchProcessor} that is ready to be sent to tasks. */
@@ -52,6 +53,19 @@ public final class BoundProcessor implements Serializable {
       }
       Bits.setFirst(all, result.count());
       return new MaskedBatch(result.outputs(), all);
+    };
+  }
+
+  /** For a processor with no filter. It throws if a row fails, or if the outputs are too large. */
+  public UnaryOperator<Batch> wholeBatches() {
+    BatchEvaluator evaluator = new BatchEvaluator(program, metrics);
+    return batch -> {
+      evaluator.reset();
+      BatchEvaluator.Result result = evaluator.next(BatchIterator.over(batch));
+      if (result == null || result.count() < batch.size()) {
+        throw new IllegalStateException("the batch cannot be projected in one piece");
+      }
+      return result.outputs();
     };
   }
 

@@ -23,12 +23,16 @@ final class CommonSubexpressions {
 
   /** The common subexpressions, if any row might not reach them otherwise. */
   static List<Expression> hoisted(List<Expression> roots, SQLConf conf) {
-    return roots.stream().anyMatch(CommonSubexpressions::skips) ? all(roots, conf) : List.of();
+    return maySkip(roots) ? all(roots, conf) : List.of();
+  }
+
+  static boolean maySkip(List<Expression> roots) {
+    return roots.stream().anyMatch(CommonSubexpressions::skips);
   }
 
   /** In the order of their first use. */
   static List<Expression> all(List<Expression> roots, SQLConf conf) {
-    if (!conf.subexpressionEliminationEnabled()) {
+    if (roots.isEmpty() || !conf.subexpressionEliminationEnabled()) {
       return List.of();
     }
     var equivalents = new EquivalentExpressions(conf.subexpressionEliminationSkipForShotcutExpr());

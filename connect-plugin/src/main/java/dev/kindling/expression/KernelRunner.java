@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills a kernel's columns from a batch and runs it, for one task. */
 final class KernelRunner {
-  /** After flagged batches in a row, at most this many go to Spark untried. */
-  private static final int MAX_PAUSE = 64;
 
   private final Kernel kernel;
   private final Evaluator evaluator;
@@ -31,8 +29,7 @@ final class KernelRunner {
   private final Map<Integer, DerivedColumnReader> derived = new LinkedHashMap<>();
 
   private final long[] wanted = new long[Block.WORDS];
-  private int pause;
-  private int pausedFor;
+  private final Backoff backoff = new Backoff();
 
   KernelRunner(Kernel kernel) {
     this.kernel = kernel;
@@ -48,11 +45,7 @@ final class KernelRunner {
   }
 
   Tier nextTier() {
-    if (pausedFor > 0) {
-      pausedFor--;
-      return Tier.SPARK;
-    }
-    return evaluator.nextTier();
+    return backoff.skips() ? Tier.SPARK : evaluator.nextTier();
   }
 
   /** Gives what holds the results, or null if Spark must take the batch. */
@@ -63,8 +56,7 @@ final class KernelRunner {
       frame = evaluator.run(tier, batch.size());
     }
     if (kernel.pinned() == null) {
-      pausedFor = frame == null ? pause : 0;
-      pause = frame == null ? Math.min(2 * pause + 1, MAX_PAUSE) : 0;
+      backoff.record(frame == null);
     }
     return frame;
   }

@@ -4,6 +4,9 @@ import dev.kindling.bridge.ValueTypes;
 import dev.kindling.expression.translate.Choice;
 import dev.kindling.expression.translate.Translation;
 import dev.kindling.expression.translate.Translator;
+import dev.kindling.expression.vectorized.VectorCompiler;
+import dev.kindling.expression.vectorized.VectorProgram;
+import dev.kindling.kernels.Tier;
 import dev.kindling.kernels.shape.BoundShape;
 import dev.kindling.kernels.shape.Node;
 import dev.kindling.kernels.shape.ShapeBuilder;
@@ -11,11 +14,14 @@ import dev.kindling.kernels.shape.Term;
 import dev.kindling.spark.Catalyst;
 import dev.kindling.spark.Settings;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -27,10 +33,16 @@ import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
-/** Divides a processor's expressions between one kernel and Spark's code. */
+/** Divides a processor's expressions between one kernel and the rest. */
 final class ProcessorCompiler {
-  private static final String OUT_OF_TURN =
-      "testing it ahead of a condition that has no kernel could change which rows raise an error";
+  /**
+   * Something that the kernel does not compute.
+   *
+   * @param subject as the user's plan has it; null for a common subexpression
+   * @param reason why the kernel does not; null if it is only the order of the conjuncts
+   */
+  private record Left(
+      Expression expression, @Nullable Expression subject, @Nullable String reason) {}
 
   /** A conjunct on the kernel. One that does not filter is evaluated for its errors alone. */
   private record KernelConjunct(Expression expression, Term term, boolean filters) {}
@@ -42,15 +54,16 @@ final class ProcessorCompiler {
   private final ShapeBuilder shape = new ShapeBuilder();
   private final List<KernelConjunct> onKernel = new ArrayList<>();
   private final List<Expression> allConjuncts = new ArrayList<>();
-  private final List<Expression> restConjuncts = new ArrayList<>();
-  private final List<Expression> restOutputs = new ArrayList<>();
+  private final List<Left> restConjuncts = new ArrayList<>();
+  private final List<Left> restOutputs = new ArrayList<>();
   private final List<Fallback> fallbacks = new ArrayList<>();
   private final ProcessorProgram program;
   private int kernelOutputs;
   private boolean outputsRaise;
   private int gain;
 
-  ProcessorCompiler(ProcessorSpec spec, SQLConf conf, BatchProcessor.Required required) {
+  ProcessorCompiler(
+      ProcessorSpec spec, SQLConf conf, BatchProcessor.Required required, boolean isPart) {
     this.required = required;
     this.spec = spec;
     this.conf = conf;
@@ -74,19 +87,16 @@ final class ProcessorCompiler {
       }
     }
     List<Expression> hoisted = addCommonSubexpressions(computed, !deferred.isEmpty());
-    Kernel kernel = onKernel.isEmpty() && kernelOutputs == 0 ? null : kernel();
-    RowProgram rest = rowProgram(restConjuncts, restOutputs, Set.of(), List.of());
-    if (rest != null) {
-      gain -=
-          CostModel.toRows(rest.tested().positions().size() + rest.projected().positions().size())
-              + CostModel.toColumns(restOutputs.size());
+    boolean hasKernel =
+        (!onKernel.isEmpty() || kernelOutputs > 0) && (!isPart || restOutputs.isEmpty());
+    Kernel kernel = hasKernel ? kernel() : null;
+    VectorProgram rest = null;
+    if (!restConjuncts.isEmpty() || !restOutputs.isEmpty()) {
+      rest = isPart ? leaveToGeneratedCode() : rest(computed, hoisted, hasKernel);
     }
     program =
         new ProcessorProgram(
-            outputs,
-            kernel,
-            kernel == null ? null : rest,
-            rowProgram(allConjuncts, computed, deferred, hoisted));
+            outputs, kernel, rest, rowProgram(allConjuncts, computed, deferred, hoisted));
   }
 
   ProcessorProgram program() {
@@ -99,6 +109,48 @@ final class ProcessorCompiler {
 
   int gain() {
     return gain;
+  }
+
+  /** Null if Spark's generated code is to compute all of it, with no kernel before it. */
+  private @Nullable VectorProgram rest(
+      List<Expression> computed, List<Expression> hoisted, boolean hasKernel) {
+    VectorCompiler rest =
+        new VectorCompiler(
+            spec.input(),
+            part -> new BatchProcessor(part, conf, BatchProcessor.Required.NONE, true));
+    for (Left each : restConjuncts) {
+      if (each.subject == null) {
+        rest.addCommon(each.expression);
+      } else {
+        report(each, rest.addConjunct(each.expression), required != BatchProcessor.Required.NONE);
+      }
+    }
+    Stream.concat(hoisted.stream(), CommonSubexpressions.all(computed, conf).stream())
+        .filter(common -> termOf(translator.translate(common)) == null)
+        .sorted(Comparator.comparingInt(Catalyst::size))
+        .forEach(rest::addCommon);
+    for (Left each : restOutputs) {
+      List<String> reasons = rest.addOutput(each.expression);
+      if (!Catalyst.isColumnOrConstant(each.expression)) {
+        report(each, reasons, required == BatchProcessor.Required.ALL);
+      }
+    }
+    gain += rest.gain();
+    return !hasKernel && (rest.isAllGenerated() || Settings.pinnedTier(conf) == Tier.SPARK)
+        ? null
+        : rest.program();
+  }
+
+  private @Nullable VectorProgram leaveToGeneratedCode() {
+    for (Left each : restOutputs) {
+      fallbacks.add(new Fallback(each.subject, Objects.requireNonNull(each.reason), false));
+    }
+    gain = -CostModel.toRows(spec.input().size()) - CostModel.toColumns(restOutputs.size());
+    return null;
+  }
+
+  private void report(Left left, List<String> reasons, boolean isRequired) {
+    reasons.forEach(reason -> fallbacks.add(new Fallback(left.subject, reason, isRequired)));
   }
 
   private @Nullable RowProgram rowProgram(
@@ -121,19 +173,19 @@ final class ProcessorCompiler {
    */
   private void addConjuncts() {
     List<Expression> conjuncts = spec.conjuncts().stream().map(OnKernel::strip).toList();
-    List<Expression> hoisted = new ArrayList<>();
-    if (!conjuncts.isEmpty() && conf.subexpressionEliminationFilterExecEnabled()) {
-      hoisted.addAll(
-          CommonSubexpressions.hoisted(
-              conjuncts.stream().filter(each -> !(each instanceof IsNotNull)).toList(), conf));
-    }
+    List<Expression> sharing =
+        conf.subexpressionEliminationFilterExecEnabled()
+            ? conjuncts.stream().filter(each -> !(each instanceof IsNotNull)).toList()
+            : List.of();
+    List<Expression> hoisted = new ArrayList<>(CommonSubexpressions.all(sharing, conf));
+    boolean maySkip = CommonSubexpressions.maySkip(sharing);
     for (int i = 0; i < conjuncts.size(); i++) {
       Expression conjunct = conjuncts.get(i);
       // Spark computes a common subexpression just before the first conjunct that holds it.
       for (Expression common : List.copyOf(hoisted)) {
         if (!(conjunct instanceof IsNotNull) && conjunct.exists(common::semanticEquals)) {
           hoisted.remove(common);
-          addCheck(common);
+          addCommon(common, maySkip);
         }
       }
       allConjuncts.add(conjunct);
@@ -144,34 +196,31 @@ final class ProcessorCompiler {
           gain += CostModel.savedBeyondLanes(conjunct);
         }
         case Translation.Taken _, Translation.Chosen _, Translation.Wide _ ->
-            leave(conjunct, spec.conjuncts().get(i), OUT_OF_TURN);
+            restConjuncts.add(new Left(conjunct, spec.conjuncts().get(i), null));
         case Translation.Declined(String reason) ->
-            leave(conjunct, spec.conjuncts().get(i), reason);
+            restConjuncts.add(new Left(conjunct, spec.conjuncts().get(i), reason));
       }
     }
   }
 
   private boolean restIsHarmless() {
-    return restConjuncts.stream().allMatch(Conjuncts::isHarmless);
+    return restConjuncts.stream().allMatch(each -> Conjuncts.isHarmless(each.expression));
   }
 
-  private void leave(Expression conjunct, Expression marked, String reason) {
-    restConjuncts.add(conjunct);
-    fallbacks.add(new Fallback(marked, reason, required != BatchProcessor.Required.NONE));
-  }
-
-  private void addCheck(Expression common) {
-    Expression alwaysTrue = new Or(new IsNull(common), Literal.TrueLiteral());
+  /** If a row may skip it, it is evaluated for that row too, for its errors. */
+  private void addCommon(Expression common, boolean maySkip) {
     Term term = termOf(translator.translate(common));
-    if (term != null && !term.raises()) {
+    if (term != null && !(maySkip && term.raises())) {
       return;
     }
-    allConjuncts.add(alwaysTrue);
+    if (maySkip) {
+      allConjuncts.add(new Or(new IsNull(common), Literal.TrueLiteral()));
+    }
     if (term != null && restIsHarmless()) {
       onKernel.add(new KernelConjunct(common, term, false));
       shape.check(term);
     } else {
-      restConjuncts.add(alwaysTrue);
+      restConjuncts.add(new Left(common, null, null));
     }
   }
 
@@ -191,15 +240,9 @@ final class ProcessorCompiler {
         yield new ProcessorProgram.Wide(source);
       }
       case Translation.Declined(String reason) -> {
-        if (!Catalyst.isColumnOrConstant(output)) {
-          fallbacks.add(
-              new Fallback(
-                  marked instanceof Alias alias ? alias.child() : marked,
-                  reason,
-                  required == BatchProcessor.Required.ALL));
-        }
-        restOutputs.add(output);
-        yield new ProcessorProgram.BySpark(restOutputs.size() - 1);
+        restOutputs.add(
+            new Left(output, marked instanceof Alias alias ? alias.child() : marked, reason));
+        yield new ProcessorProgram.Rest(restOutputs.size() - 1);
       }
     };
   }

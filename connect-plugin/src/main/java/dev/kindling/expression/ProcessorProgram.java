@@ -1,6 +1,7 @@
 package dev.kindling.expression;
 
 import dev.kindling.expression.derived.Leaf;
+import dev.kindling.expression.vectorized.VectorProgram;
 import dev.kindling.kernels.vector.ValueType;
 import java.io.Serializable;
 import java.util.List;
@@ -8,17 +9,17 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A processor as a task needs it. The kernel runs first, and Spark's code computes the rest for the
- * rows that it lets pass. If either meets an error, Spark's code evaluates the batch again, whole
- * and in Spark's order, so that the same rows raise the same errors.
+ * A processor as a task needs it. The kernel runs first, and the rest is computed in columns for
+ * the rows that it lets pass. If either meets an error, Spark's code evaluates the batch again,
+ * whole and in Spark's order, so that the same rows raise the same errors.
  *
- * @param rest what no kernel computes, if there is a kernel and any such thing
+ * @param rest what the kernel does not compute. If both are null, Spark's code does everything
  * @param all every conjunct, and every output that is computed; null if there is neither
  */
 record ProcessorProgram(
     List<Output> outputs,
     @Nullable Kernel kernel,
-    @Nullable RowProgram rest,
+    @Nullable VectorProgram rest,
     @Nullable RowProgram all)
     implements Serializable {
 
@@ -39,5 +40,5 @@ record ProcessorProgram(
   record Wide(int source) implements Output {}
 
   /** An output of the rest. */
-  record BySpark(int output) implements Output {}
+  record Rest(int output) implements Output {}
 }

@@ -79,6 +79,11 @@ public final class Catalyst {
     return rewritten;
   }
 
+  /** The number of its nodes. */
+  public static int size(Expression root) {
+    return 1 + Scala.list(root.children()).stream().mapToInt(Catalyst::size).sum();
+  }
+
   /** A new column. Java cannot use the default arguments of Scala's constructor. */
   public static Alias alias(Expression value, String name) {
     return new Alias(

@@ -97,7 +97,7 @@ class BatchProcessorTest {
   @Test
   void rowsThatSparksCodeEvaluatesAreCounted() {
     long before = rows("spark");
-    LocalSpark.session(FUSED).sql("SELECT max(hash(id)) FROM range(6000)").collectAsList();
+    LocalSpark.session(FUSED).sql("SELECT max(bin(id)) FROM range(6000)").collectAsList();
     assertThat(rows("spark") - before).isEqualTo(6000);
   }
 

@@ -52,18 +52,18 @@ class PlanningTest {
   @Test
   void aFunctionWithNoKernelCostsOnlyItsOwnConjunctOrArgument() {
     String sql =
-        "SELECT c, sum(p * q), max(exp(k)) FROM edge WHERE year(d) > 3 AND hash(s) > 0 GROUP BY c";
+        "SELECT c, sum(p * q), max(sinh(k)) FROM edge WHERE year(d) > 3 AND ascii(s) > 0 GROUP BY c";
     assertThat(report(auto, sql))
         .allMatch(entry -> entry.operator().startsWith("Kindling"))
         .anyMatch(entry -> entry.shape() != null && entry.shape().contains("year"))
         .filteredOn(entry -> entry.reason() != null)
         .extracting(PlanReport.Entry::reason)
-        .containsExactlyInAnyOrder("no kernel for hash", "no kernel for exp");
+        .containsExactlyInAnyOrder("no kernel for ascii", "no kernel for sinh");
   }
 
   @Test
   void aFilterWithNoKernelStaysInSparkWhereNothingAboveGains() {
-    assertThat(report(auto, "SELECT k FROM edge WHERE hash(id) > 0"))
+    assertThat(report(auto, "SELECT k FROM edge WHERE sinh(id) > 0"))
         .isNotEmpty()
         .noneMatch(entry -> entry.operator().startsWith("Kindling"));
   }
@@ -125,9 +125,9 @@ class PlanningTest {
     SparkSession strict = Edge.session(Source.PARQUET, "spark.kindling.mode=require");
 
     assertThatThrownBy(
-            () -> strict.sql("SELECT upper(s), k + 1 FROM edge WHERE hash(p) > 1").collectAsList())
+            () -> strict.sql("SELECT upper(s), k + 1 FROM edge WHERE sinh(p) > 1").collectAsList())
         .hasMessageContaining("spark.kindling.mode is require")
-        .hasMessageContaining("no kernel for hash");
+        .hasMessageContaining("no kernel for sinh");
     assertThat(strict.sql("SELECT 'a', k + 1 FROM edge WHERE id = 3 ORDER BY 2").collectAsList())
         .hasSize(1);
   }

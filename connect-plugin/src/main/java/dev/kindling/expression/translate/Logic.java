@@ -23,11 +23,14 @@ import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
+import org.apache.spark.sql.catalyst.expressions.KnownNullable;
 import org.apache.spark.sql.catalyst.expressions.Least;
 import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.PreciseTimestampConversion;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +59,10 @@ final class Logic {
       case If e -> in.call(Conditionals.IF, e);
       case CaseWhen e -> caseWhen(e, in);
       case Coalesce e -> in.call(Conditionals.COALESCE, e);
+      case KnownNullable e -> in.term(e.child());
+      case KnownNotNull e -> in.term(e.child());
+      // Spark's window() does its arithmetic on a timestamp's microseconds.
+      case PreciseTimestampConversion e -> in.term(e.child());
       case Greatest e -> in.call(Conditionals.GREATEST, e);
       case Least e -> in.call(Conditionals.LEAST, e);
       default -> null;

@@ -23,6 +23,8 @@ final class SizeLimit {
           .executor(Runnable::run)
           .build(shape -> Emitter.preferred().bytesInOneMethod(Lowering.inlined(shape).results()));
 
+  static final String TOO_BIG = "too big for one method: ";
+
   private SizeLimit() {}
 
   static void check(Term term) {
@@ -41,10 +43,6 @@ final class SizeLimit {
 
   private static Unsupported tooBig(String size) {
     return new Unsupported(
-        "too big for one method: "
-            + size
-            + ", and the limit is "
-            + Emitter.FORMAT_LIMIT
-            + " bytes");
+        TOO_BIG + size + ", and the limit is " + Emitter.FORMAT_LIMIT + " bytes");
   }
 }

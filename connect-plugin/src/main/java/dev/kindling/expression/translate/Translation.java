@@ -17,5 +17,9 @@ public sealed interface Translation {
    */
   record Wide(Term term, int source) implements Translation {}
 
-  record Declined(String reason) implements Translation {}
+  record Declined(String reason) implements Translation {
+    public boolean isTooLarge() {
+      return reason.startsWith(SizeLimit.TOO_BIG);
+    }
+  }
 }
