@@ -17,6 +17,13 @@ class UnchangedClientTest(ServerTest):
         with self.kernels(True):
             self.assertEqual(df.toArrow().to_pylist()[2], {"a": 3, "b": 3, "s": "x"})
 
+    def test_a_large_result_comes_in_sparks_batches(self) -> None:
+        query = "SELECT id * 3, if(id % 2 = 0, 'even', NULL) FROM range(0, 25000, 1, 1)"
+        with self.kernels(True):
+            table = self.spark.sql(query).toArrow()
+        self.assertEqual([len(batch) for batch in table.to_batches()], [10000, 10000, 5000])
+        self.assertTrue(table.equals(shared("off").sql(query).toArrow()))
+
     def test_every_kind_of_explain_shows_the_operators(self) -> None:
         for mode in "simple", "extended", "cost", "formatted":
             with self.subTest(mode):

@@ -282,7 +282,7 @@ final class RowChunk {
     return cursor;
   }
 
-  private static boolean takesPair(ColumnType type) {
+  static boolean takesPair(ColumnType type) {
     return type.kind() == Kind.WIDE_DECIMAL || type.kind() == Kind.CALENDAR_INTERVAL;
   }
 

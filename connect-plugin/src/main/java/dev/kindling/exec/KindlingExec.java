@@ -117,7 +117,7 @@ public final class KindlingExec extends SparkPlan implements KindlingPlan {
 
   @Override
   public RDD<InternalRow> doExecute() {
-    return Tasks.mapPartitions(doExecuteBatches(), new WriteRows(types(this)), InternalRow.class);
+    return new RowsRdd(doExecuteBatches(), types(this));
   }
 
   @Override
@@ -307,14 +307,6 @@ public final class KindlingExec extends SparkPlan implements KindlingPlan {
     @Override
     public Iterator<ColumnarBatch> apply(Iterator<Batch> input) {
       return ColumnarBatches.toSpark(Tasks.batches(input), types);
-    }
-  }
-
-  private record WriteRows(List<DataType> types)
-      implements Tasks.PartitionFunction<Batch, InternalRow> {
-    @Override
-    public Iterator<InternalRow> apply(Iterator<Batch> input) {
-      return RowWriter.rows(Tasks.batches(input), types);
     }
   }
 }

@@ -12,11 +12,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.RowToColumnarExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
 import org.apache.spark.sql.execution.datasources.WriteFilesExecBase;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.internal.SQLConf;
@@ -61,6 +63,11 @@ final class Planner {
 
   /** The plan has Spark's transitions in it already. */
   SparkPlan rewrite(SparkPlan plan) {
+    SparkPlan scan = plan instanceof ColumnarToRowExec transition ? transition.child() : plan;
+    if (givesVectors(scan)) {
+      // Through Kindling's transition, a whole table reaches a Connect client in columns.
+      return Transitions.toRows(scan);
+    }
     Planned planned = visit(plan, Position.ROOT);
     // An adaptive stage must keep an exchange at its root. Kindling's can give rows too.
     return plan instanceof Exchange
@@ -68,6 +75,15 @@ final class Planner {
             && gains(planned.columns(), planned.forSpark(), plan)
         ? planned.columns().plan()
         : planned.forSpark().plan();
+  }
+
+  /** Whether it is a scan whose columns Kindling reads, and so need no conversion. */
+  private static boolean givesVectors(SparkPlan plan) {
+    return Operators.isScan(plan)
+        && plan.supportsColumnar()
+        && (RowOnlyOperators.isKindlingSource(plan)
+            || (plan instanceof FileSourceScanExec scan
+                && scan.relation().fileFormat() instanceof ParquetFileFormat));
   }
 
   private boolean gains(Candidate columns, Candidate forSpark, SparkPlan node) {

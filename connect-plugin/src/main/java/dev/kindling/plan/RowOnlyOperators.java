@@ -73,7 +73,7 @@ final class RowOnlyOperators {
     return new ProjectExec(Scala.seq(Scala.list(child.output())), child);
   }
 
-  private static boolean isKindlingSource(SparkPlan plan) {
+  static boolean isKindlingSource(SparkPlan plan) {
     return switch (plan) {
       case TableCacheQueryStageExec stage -> isKindlingSource(stage.plan());
       case InMemoryTableScanExec scan ->
