@@ -50,7 +50,7 @@ public final class ColumnarBatches {
     private final BatchIterator input;
     private final List<ColumnType> types;
     private @Nullable Batch fetched;
-    private @Nullable Exception error;
+    private @Nullable Throwable error;
 
     Output(BatchIterator input, List<ColumnType> types) {
       this.input = input;
@@ -65,7 +65,7 @@ public final class ColumnarBatches {
         }
         try {
           fetched = input.next();
-        } catch (Exception e) {
+        } catch (Exception | AssertionError e) {
           error = e;
           fetched =
               new Batch(

@@ -23,6 +23,7 @@ import dev.kindling.operator.window.WindowRule;
 import dev.kindling.operator.write.WriteRule;
 import dev.kindling.plan.QueryPlanner;
 import dev.kindling.source.range.RangeRule;
+import dev.kindling.source.text.TextScanRule;
 import java.util.List;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
@@ -36,6 +37,7 @@ public final class OperatorRules {
           List.of(
               // The first whose target matches is asked.
               new RangeRule(),
+              new TextScanRule(),
               new FilterRule(),
               new ShuffleExchangeRule(),
               new SortRule(),

@@ -224,7 +224,7 @@ final class Planner {
       return anyCost || columns.gain() >= kept.gain() ? columns : null;
     }
     boolean generated = position.feedsGeneratedCode(conf);
-    if (!(plan instanceof KindlingPlan)) {
+    if (!(plan instanceof KindlingPlan) && !(kept.plan() instanceof FileSourceScanExec)) {
       return generated || !Operators.readsKindlingShuffle(plan)
           ? null
           : new Candidate(Transitions.toRows(plan), 0);
@@ -256,6 +256,10 @@ final class Planner {
   private static Candidate marked(SparkPlan node, Candidate kept, List<Fallback> fallbacks) {
     SparkPlan plan = kept.plan();
     if (node.children().isEmpty()) {
+      if (node instanceof FileSourceScanExec) {
+        // Its reason depends on nothing around it, and a copy would have other metrics.
+        Reasons.mark(node, fallbacks);
+      }
       return kept;
     }
     if (plan == node) {

@@ -40,7 +40,7 @@ final class Reasons {
 
   /** For one of Spark's operators that is no plumbing. Empty if the planner has not come to it. */
   static List<Fallback> of(SparkPlan operator) {
-    if (operator.children().isEmpty()) {
+    if (operator.children().isEmpty() && operator.getTagValue(TAG).isEmpty()) {
       return List.of(new Fallback(null, source(operator) + " gives rows, not columns", false));
     }
     return Objects.requireNonNullElse(Scala.orNull(operator.getTagValue(TAG)), List.of());
@@ -63,6 +63,10 @@ final class Reasons {
 
   /** What rules an operator out whatever its rule says, if anything does. */
   static @Nullable String obstacleIn(SparkPlan operator) {
+    if (operator instanceof FileSourceScanExec) {
+      // Spark's own scan goes on evaluating the filters on partitions.
+      return null;
+    }
     for (Expression root : Scala.list(operator.expressions())) {
       if (!root.deterministic()) {
         Expression cause =

@@ -4,6 +4,7 @@ import dev.kindling.kernels.Engine;
 import dev.kindling.kernels.Obstacle;
 import dev.kindling.kernels.Warnings;
 import dev.kindling.source.parquet.ParquetReads;
+import dev.kindling.source.text.TextReads;
 import dev.kindling.spark.Scala;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -52,6 +53,7 @@ public final class Reporter implements IsolatedThreadSafeRpcEndpoint {
     Map<String, Long> stats = new LinkedHashMap<>(Engine.shared().stats());
     stats.put(JANINO_CLASSES, janinoClasses());
     stats.putAll(ParquetReads.stats());
+    stats.putAll(TextReads.stats());
     return stats;
   }
 

@@ -50,10 +50,10 @@ class ReasonsTest {
 
   @Test
   void rowsEnterColumnsAfterATextScan(@TempDir Path folder) {
-    session.range(5000).selectExpr("id % 7 AS k", "id").write().json(folder + "/rows");
-    Row query = lastQuery("SELECT k, sum(id) FROM json.`" + folder + "/rows` GROUP BY k");
+    session.range(5000).selectExpr("string(id % 7)").write().text(folder + "/rows");
+    Row query = lastQuery("SELECT value, count(*) FROM text.`" + folder + "/rows` GROUP BY 1");
     assertThat(query.<String>getList(query.fieldIndex("reasons")))
-        .containsExactly("the scan of JSON files gives rows, not columns");
+        .containsExactly("the scan of Text files gives rows, not columns");
     assertThat(query.<Long>getAs("operators_kindling"))
         .isEqualTo(query.<Long>getAs("operators") - 1);
   }

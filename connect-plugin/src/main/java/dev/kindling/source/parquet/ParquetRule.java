@@ -1,5 +1,6 @@
 package dev.kindling.source.parquet;
 
+import dev.kindling.spark.FileScans;
 import dev.kindling.exec.KindlingPlan;
 import dev.kindling.spark.Catalyst;
 import dev.kindling.spark.Scala;
@@ -44,31 +45,7 @@ public final class ParquetRule {
   }
 
   private static SparkPlan withReader(FileSourceScanExec scan, boolean readsNested) {
-    HadoopFsRelation relation = scan.relation();
-    FileFormat format = replacement(relation.fileFormat(), readsNested);
-    if (format == null || !scan.supportsColumnar()) {
-      return scan;
-    }
-    FileSourceScanExec replaced =
-        new FileSourceScanExec(
-            new HadoopFsRelation(
-                relation.location(),
-                relation.partitionSchema(),
-                relation.dataSchema(),
-                relation.bucketSpec(),
-                format,
-                relation.options(),
-                relation.sparkSession()),
-            scan.stream(),
-            scan.output(),
-            scan.requiredSchema(),
-            scan.partitionFilters(),
-            scan.optionalBucketSet(),
-            scan.optionalNumCoalescedBuckets(),
-            scan.dataFilters(),
-            scan.tableIdentifier(),
-            scan.disableBucketedScan());
-    replaced.copyTagsFrom(scan);
-    return replaced;
+    FileFormat format = replacement(scan.relation().fileFormat(), readsNested);
+    return format == null || !scan.supportsColumnar() ? scan : FileScans.withFormat(scan, format);
   }
 }

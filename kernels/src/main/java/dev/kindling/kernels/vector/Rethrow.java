@@ -8,7 +8,7 @@ public final class Rethrow {
   private Rethrow() {}
 
   /** It never returns; the result is for the caller's {@code throw}. */
-  public static RuntimeException unchecked(Exception error) {
+  public static RuntimeException unchecked(Throwable error) {
     return Rethrow.<RuntimeException>as(error);
   }
 
@@ -16,7 +16,7 @@ public final class Rethrow {
     "unchecked",
     "TypeParameterUnusedInFormals"
   }) // The cast is erased, and only the compiler checks exceptions.
-  private static <T extends Exception> T as(Exception error) throws T {
+  private static <T extends Throwable> T as(Throwable error) throws T {
     throw (T) error;
   }
 }
