@@ -24,7 +24,7 @@ abstract class GroupBuffer {
   /** Appends the function's value. No row is added afterwards. */
   abstract void evaluate(VectorBuilder to);
 
-  /** All of its state, for a spill. */
+  /** All of its state, for a spill. It is not used afterwards. */
   abstract byte[] save();
 
   /** Gives a new buffer what {@link #save} gave. */
