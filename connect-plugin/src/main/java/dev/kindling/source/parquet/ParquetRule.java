@@ -1,15 +1,14 @@
 package dev.kindling.source.parquet;
 
-import dev.kindling.spark.FileScans;
 import dev.kindling.exec.KindlingPlan;
 import dev.kindling.spark.Catalyst;
+import dev.kindling.spark.FileScans;
 import dev.kindling.spark.Scala;
 import java.util.List;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.FileFormat;
-import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.jspecify.annotations.Nullable;
 

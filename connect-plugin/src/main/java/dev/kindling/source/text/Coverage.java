@@ -103,7 +103,8 @@ final class Coverage {
     if (required.existsRecursively(VariantType.class::isInstance)) {
       return unknownType(VariantType$.MODULE$);
     }
-    if (required.existsRecursively(Coverage::hasDefault) || !required.forall(StructField::nullable)) {
+    if (required.existsRecursively(Coverage::hasDefault)
+        || !required.forall(StructField::nullable)) {
       return "a column has a default value, or must not be null";
     }
     boolean refused =

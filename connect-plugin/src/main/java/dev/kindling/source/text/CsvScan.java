@@ -34,7 +34,8 @@ record CsvScan(TextScan scan, StructType stored, CSVOptions options) implements 
   @Override
   public RecordSource open(PartitionedFile file) throws IOException {
     if (options.multiLine()) {
-      return new MultiLineRecords(this, file, CodecStreams.createInputStream(scan.hadoop(), file.toPath()));
+      return new MultiLineRecords(
+          this, file, CodecStreams.createInputStream(scan.hadoop(), file.toPath()));
     }
     RecordParser parser = new CsvRecordParser(this, LineBreak.NONE);
     boolean hasHeader = options.headerFlag() && file.start() == 0;

@@ -185,7 +185,8 @@ final class CsvTokenizer {
 
   /**
    * In a column that it skips, univocity passes over a closing quote that follows the escape
-   * character, as in {@code ""} or {@code "\\"}. It notices unless the next quote could end a field.
+   * character, as in {@code ""} or {@code "\\"}. It notices unless the next quote could end a
+   * field.
    */
   private boolean skipsTooFar(byte[] data, int from, int to) {
     int next = ByteScanner.find(data, from, to, quote, quote, (byte) 0);

@@ -43,6 +43,7 @@ final class KindlingCsvFormat extends CSVFileFormat {
     }
     TextScan scan =
         TextScan.of(session, hadoop, required, filters, options.columnNameOfCorruptRecord());
-    return TextBatches.reader(new CsvScan(scan, scan.inFiles(stored), options), required, partitions);
+    return TextBatches.reader(
+        new CsvScan(scan, scan.inFiles(stored), options), required, partitions);
   }
 }

@@ -103,8 +103,7 @@ final class PushedFilters {
   private static Expression hashed(Expression e) {
     return e instanceof In in && in.list().size() > LONG_LIST
         ? new InSet(
-            in.value(),
-            ((Seq<?>) in.list().map(literal -> literal.eval(null))).<Object>toSet())
+            in.value(), ((Seq<?>) in.list().map(literal -> literal.eval(null))).<Object>toSet())
         : e;
   }
 }

@@ -19,7 +19,8 @@ import scala.collection.immutable.Seq;
 /**
  * What scans of CSV and of JSON have in common.
  *
- * @param corruptColumn the name of the column that gets a malformed record's text, and is in no file
+ * @param corruptColumn the name of the column that gets a malformed record's text, and is in no
+ *     file
  */
 record TextScan(
     Broadcast<SerializableConfiguration> broadcast,

@@ -60,7 +60,8 @@ public final class TextScanRule implements OperatorRule<FileSourceScanExec> {
     return replaced.supportsColumnar()
         ? Decision.accept(replaced, GAIN)
         : decline(
-            scan, ": whole-stage code generation is off, or spark.sql.codegen.maxFields is exceeded");
+            scan,
+            ": whole-stage code generation is off, or spark.sql.codegen.maxFields is exceeded");
   }
 
   private static Decision decline(FileSourceScanExec scan, String why) {

@@ -23,7 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Random CSV files, in random dialects and with some damage, against Spark's reader. */
 class CsvFuzzTest {
   @Test
-  void randomFilesGiveSparksRows(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) throws IOException {
+  void randomFilesGiveSparksRows(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder)
+      throws IOException {
     long[] before = TextCase.counts();
     for (int seed = TextCase.FIRST_SEED; seed < TextCase.FIRST_SEED + TextCase.COUNT; seed++) {
       RandomText random = new RandomText(seed);
@@ -88,9 +89,9 @@ class CsvFuzzTest {
         for (int i = 0, n = random.odd() ? random.below(8) : columns.size(); i < n; i++) {
           fields.add(field(columns.fields()[i % columns.size()].dataType()));
         }
-        String record =
-            random.odd() ? random.pieces(4, special) : String.join(separator, fields);
-        file.append(random.oneIn(50) ? random.pick("", "#" + record) : random.damaged(record, special));
+        String record = random.odd() ? random.pieces(4, special) : String.join(separator, fields);
+        file.append(
+            random.oneIn(50) ? random.pick("", "#" + record) : random.damaged(record, special));
         file.append(line == 1 && random.oneIn(2) ? "" : lineBreak);
       }
       return file.toString();
@@ -102,7 +103,9 @@ class CsvFuzzTest {
       }
       if (!(type instanceof StringType)) {
         String value = random.scalar(type);
-        return random.oneIn(5) ? quote + value + quote : (trims ? random.pick("", " ") : "") + value;
+        return random.oneIn(5)
+            ? quote + value + quote
+            : (trims ? random.pick("", " ") : "") + value;
       }
       if (random.oneIn(2)) {
         return random.pieces(4, utf8("é"), utf8("😀"), "NA", "\\N", "x" + quote, escape + "x");
@@ -110,7 +113,13 @@ class CsvFuzzTest {
       String inside = multiLine ? random.pick(lineBreak, "\n") : "\t";
       String value =
           random.pieces(
-              random.pick(1, 2, 6), separator, escape + quote, escape + escape, inside, utf8("€"), "\\n");
+              random.pick(1, 2, 6),
+              separator,
+              escape + quote,
+              escape + escape,
+              inside,
+              utf8("€"),
+              "\\n");
       return quote + value + quote;
     }
   }

@@ -31,7 +31,8 @@ import org.junit.jupiter.api.io.TempDir;
 class JsonFuzzTest {
   private static final String[] NAMES = {"a", "A", "id", "é", "😀", "x_1", "x_2", "a_long_name"};
   private static final String[] DAMAGE =
-      ("{ } [ ] , : \" ' \\ \t \0 \r \377 \300\200 \355\240\200 - . e 0 x /**/ null \\ud83d " + MARK)
+      ("{ } [ ] , : \" ' \\ \t \0 \r \377 \300\200 \355\240\200 - . e 0 x /**/ null \\ud83d "
+              + MARK)
           .split(" ", -1);
   private static final String[] IN_STRINGS =
       utf8("é € 😀 \\\" \\\\ \\/ \\n \\b \\u0041 \\u00E9 \\u0000 \\ud83d\\ude00 { ] , : \177")
@@ -40,7 +41,8 @@ class JsonFuzzTest {
   private RandomText random;
 
   @Test
-  void randomFilesGiveSparksRows(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) throws IOException {
+  void randomFilesGiveSparksRows(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder)
+      throws IOException {
     long[] before = TextCase.counts();
     for (int seed = TextCase.FIRST_SEED; seed < TextCase.FIRST_SEED + TextCase.COUNT; seed++) {
       random = new RandomText(seed);

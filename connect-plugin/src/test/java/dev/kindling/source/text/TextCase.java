@@ -46,7 +46,9 @@ record TextCase(
     int row = Arrays.mismatch(expected.toArray(), actual.toArray());
     if (row >= 0) {
       assertThat(actual.subList(row, Math.min(row + 2, actual.size())))
-          .as("seed %d, row %d of %s, %s, %s, %s", seed, row, file, required.toDDL(), filters, options)
+          .as(
+              "seed %d, row %d of %s, %s, %s, %s",
+              seed, row, file, required.toDDL(), filters, options)
           .isEqualTo(expected.subList(row, Math.min(row + 2, expected.size())));
     }
   }
