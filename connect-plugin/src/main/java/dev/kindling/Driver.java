@@ -10,6 +10,8 @@ import dev.kindling.status.Cluster;
 import dev.kindling.status.Gauges;
 import dev.kindling.status.QueryLog;
 import dev.kindling.ui.KindlingTab;
+import dev.kindling.warmup.QueryWarmer;
+import dev.kindling.warmup.SpareCores;
 import java.nio.ByteOrder;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +19,7 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.PluginContext;
+import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.ui.SparkUI;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,7 +30,11 @@ final class Driver implements DriverPlugin {
   /** The key by which executors know that the driver uses Kindling. */
   static final String INSTALLED = "installed";
 
+  private static final String EXPLAIN_PROVIDERS = "spark.sql.extendedExplainProviders";
+
   private static final Logger LOG = LoggerFactory.getLogger(Driver.class);
+
+  private @Nullable QueryWarmer warmer;
 
   @Override
   public Map<String, String> init(SparkContext spark, PluginContext context) {
@@ -35,7 +42,7 @@ final class Driver implements DriverPlugin {
     Settings.check(conf);
     Settings.unknownKeys(conf).ifPresent(LOG::warn);
     new ClassList(conf, "spark.sql.extensions").append(KindlingExtensions.class.getName());
-    new ClassList(conf, "spark.sql.extendedExplainProviders").append(Explanation.class.getName());
+    new ClassList(conf, EXPLAIN_PROVIDERS).append(Explanation.class.getName());
     // The cache writes the words of Spark's rows itself, in this byte order only.
     if (settleMode(conf) && ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)) {
       conf.setIfMissing("spark.sql.cache.serializer", CacheSerializer.class.getName());
@@ -49,7 +56,33 @@ final class Driver implements DriverPlugin {
     if (ui != null) {
       KindlingTab.attach(log, ui, cluster);
     }
+    warmer = startWarmer(spark);
     return Map.of(INSTALLED, "true");
+  }
+
+  @Override
+  public void shutdown() {
+    if (warmer != null) {
+      warmer.stop();
+    }
+  }
+
+  /** Null where the server is to run unchanged, or no kernel can warm. */
+  private static @Nullable QueryWarmer startWarmer(SparkContext spark) {
+    int queries = Settings.warmUpQueries(spark.conf());
+    if (queries == 0
+        || Obstacle.find().isPresent()
+        || spark.conf().get(Settings.MODE, "").strip().equalsIgnoreCase("off")) {
+      return null;
+    }
+    SparkSessionExtensions extensions = new SparkSessionExtensions();
+    var _ = new KindlingExtensions().apply(extensions);
+    return QueryWarmer.start(
+        spark,
+        extensions,
+        Map.of(EXPLAIN_PROVIDERS, Explanation.class.getName()),
+        new SpareCores(),
+        queries);
   }
 
   /** An executor says how to reach it, or in a string why it cannot run Kindling. */

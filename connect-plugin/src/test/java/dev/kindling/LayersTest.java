@@ -25,6 +25,7 @@ class LayersTest {
           List.of("plan"),
           List.of("source", "driver"),
           List.of("operator"),
+          List.of("warmup"),
           List.of("cache", "status"),
           List.of("connect", "ui"),
           List.of("cli", ""));

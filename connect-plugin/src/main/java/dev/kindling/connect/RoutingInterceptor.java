@@ -1,5 +1,6 @@
 package dev.kindling.connect;
 
+import dev.kindling.kernels.Engine;
 import dev.kindling.spark.Mode;
 import dev.kindling.spark.QueryMode;
 import org.apache.spark.sql.connect.service.SessionHolder;
@@ -45,6 +46,7 @@ public final class RoutingInterceptor implements ServerInterceptor {
 
     @Override
     public void onMessage(Q request) {
+      Engine.shared().activity().request();
       call.answers(request);
       SessionKey session = Requests.session(request);
       Q forwarded = request;

@@ -20,6 +20,8 @@ public final class Settings {
   public static final String TIER = "spark.kindling.tier";
   public static final String SHAPES_DIR = "spark.kindling.shapes.dir";
 
+  public static final String WARM_UP_QUERIES = "spark.kindling.warmUp.queries";
+
   private static final String PREFIX = "spark.kindling.";
   private static final String AUTO = "auto";
   private static final ConfigEntry<String> MODE_ENTRY =
@@ -35,6 +37,15 @@ public final class Settings {
           "`auto`: each block takes the best warm tier. `spark`, `primitives` or `fused` pins a"
               + " tier, warm or not, for tests and benchmarks.",
           List.of(AUTO, "spark", "primitives", "fused"));
+
+  private static final ConfigEntry<Object> WARM_UP_QUERIES_ENTRY =
+      SQLConf.buildStaticConf(WARM_UP_QUERIES)
+          .doc(
+              "How many made-up queries a new driver plans while it is idle, to"
+                  + " [warm Spark's own code](warm-up.md). 0 turns that off.")
+          .intConf()
+          .checkValue(queries -> (Integer) queries >= 0, "It must be 0 or more.")
+          .createWithDefault(600);
 
   static {
     SQLConf.buildStaticConf(SHAPES_DIR)
@@ -62,6 +73,10 @@ public final class Settings {
   public static @Nullable Tier pinnedTier(SQLConf conf) {
     String tier = conf.getConf(TIER_ENTRY);
     return tier.equals(AUTO) ? null : Tier.valueOf(tier.toUpperCase(Locale.ROOT));
+  }
+
+  public static int warmUpQueries(SparkConf conf) {
+    return (Integer) conf.get(WARM_UP_QUERIES_ENTRY);
   }
 
   /** Every setting, by key. The docs' table is made from these. */

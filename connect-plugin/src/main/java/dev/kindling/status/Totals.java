@@ -1,6 +1,7 @@
 package dev.kindling.status;
 
 import dev.kindling.status.Cluster.Member;
+import dev.kindling.warmup.QueryWarmer;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,6 +30,7 @@ final class Totals {
     }
     Map<String, Long> totals = new LinkedHashMap<>();
     Reporter.stats().keySet().forEach(name -> totals.put(name, known.getOrDefault(name, 0L)));
+    totals.put("warming_queries", QueryWarmer.queriesLeft());
     totals.put("executors", members.stream().filter(Member::answered).count());
     totals.put(
         "executors_without_kernels",

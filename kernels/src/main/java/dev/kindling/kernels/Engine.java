@@ -126,7 +126,8 @@ public final class Engine implements AutoCloseable {
 
   /** An evaluator on a pinned tier, or with null, on the best warm tier for each block. */
   public Evaluator evaluator(BoundShape bound, @Nullable Tier pinned) {
-    CachedShape cached = lookUp(bound.shape());
+    CachedShape cached =
+        WarmUpThread.isCurrent() ? new CachedShape(this, bound.shape()) : lookUp(bound.shape());
     cached.hit();
     return new Evaluator(this, cached, bound.slots(), pinned);
   }
@@ -137,6 +138,11 @@ public final class Engine implements AutoCloseable {
 
   public Activity activity() {
     return activity;
+  }
+
+  /** Whether no query runs or has just arrived, and no kernel waits for the JIT. */
+  public boolean isIdle() {
+    return activity.isIdle(System.nanoTime()) && warmer.waiting() == 0;
   }
 
   /** The counters, by the names that users see. */
@@ -163,7 +169,9 @@ public final class Engine implements AutoCloseable {
 
   /** Counts rows that a tier has evaluated. */
   public void count(Tier tier, int rows) {
-    Objects.requireNonNull(rowsByTier.get(tier)).add(rows);
+    if (!WarmUpThread.isCurrent()) {
+      Objects.requireNonNull(rowsByTier.get(tier)).add(rows);
+    }
   }
 
   void becameHot(Shape shape) {

@@ -154,7 +154,18 @@ class WarmerTest {
         .hasSize(10);
     activity.end();
     assertThat(activity.hasTimeToSpare(start)).isFalse();
-    assertThat(activity.hasTimeToSpare(System.nanoTime() + MILLISECONDS.toNanos(501))).isTrue();
+    assertThat(activity.hasTimeToSpare(System.nanoTime() + MILLISECONDS.toNanos(101))).isTrue();
+  }
+
+  @Test
+  void madeUpQueriesWaitForRequestsAndTasksAndGetNoShareOfABusyServer() {
+    Activity activity = new Activity();
+    long before = System.nanoTime();
+    activity.request();
+    assertThat(activity.isIdle(before + MILLISECONDS.toNanos(299))).isFalse();
+    assertThat(activity.isIdle(System.nanoTime() + MILLISECONDS.toNanos(301))).isTrue();
+    activity.begin();
+    assertThat(IntStream.range(0, 80)).noneMatch(s -> activity.isIdle(before + SECONDS.toNanos(s)));
   }
 
   @Test

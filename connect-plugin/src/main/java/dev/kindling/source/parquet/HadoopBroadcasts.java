@@ -1,5 +1,7 @@
 package dev.kindling.source.parquet;
 
+import dev.kindling.kernels.WarmUpThread;
+import dev.kindling.spark.Scala;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -42,8 +44,34 @@ final class HadoopBroadcasts {
       }
       recent.addFirst(
           new Sent(
-              settings, SerializableConfiguration.broadcast(session.sparkContext(), settings)));
+              settings,
+              WarmUpThread.isCurrent()
+                  ? new Unsent(new SerializableConfiguration(settings))
+                  : SerializableConfiguration.broadcast(session.sparkContext(), settings)));
       return recent.getFirst().broadcast();
     }
+  }
+
+  /** For a scan that runs on the thread that planned it. Listeners hear of a real one's blocks. */
+  private static final class Unsent extends Broadcast<SerializableConfiguration> {
+    private static final long serialVersionUID = 1;
+
+    private final transient SerializableConfiguration settings;
+
+    Unsent(SerializableConfiguration settings) {
+      super(-1, Scala.tag(SerializableConfiguration.class));
+      this.settings = settings;
+    }
+
+    @Override
+    public SerializableConfiguration getValue() {
+      return settings;
+    }
+
+    @Override
+    public void doUnpersist(boolean blocking) {}
+
+    @Override
+    public void doDestroy(boolean blocking) {}
   }
 }

@@ -1,5 +1,6 @@
 package dev.kindling.source.parquet;
 
+import dev.kindling.kernels.WarmUpThread;
 import java.lang.System.Logger.Level;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -28,7 +29,9 @@ public final class ParquetReads {
   }
 
   static void opened() {
-    OPENED.incrementAndGet();
+    if (!WarmUpThread.isCurrent()) {
+      OPENED.incrementAndGet();
+    }
   }
 
   static void declined(PartitionedFile file, Reason reason) {
