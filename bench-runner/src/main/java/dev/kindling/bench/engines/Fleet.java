@@ -6,6 +6,7 @@ import dev.kindling.bench.results.Machine;
 import dev.kindling.cli.Installation;
 import dev.kindling.cli.ServerProcess;
 import dev.kindling.cli.Workloads;
+import dev.kindling.spark.Settings;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -105,6 +106,18 @@ public final class Fleet implements AutoCloseable {
     return fresh(name, setup, installation());
   }
 
+  /**
+   * A {@link #fresh} server of stock Spark, Comet or Kindling. Only here does Kindling run its
+   * made-up queries: elsewhere they would take the processor during another engine's turn.
+   */
+  public SparkEngine asShipped(String name) throws IOException, InterruptedException {
+    if (name.equals(COMET)) {
+      started.add(freshComet());
+      return started.getLast();
+    }
+    return start(name, usual -> usual, installation());
+  }
+
   /** A {@link #fresh} server that neither warms the primitives nor picks them. */
   public SparkEngine freshWithoutPrimitives(String name) throws IOException, InterruptedException {
     Installation usual = installation();
@@ -124,6 +137,12 @@ public final class Fleet implements AutoCloseable {
   }
 
   private SparkEngine fresh(String name, Setup setup, Installation installation)
+      throws IOException, InterruptedException {
+    return start(
+        name, usual -> setup.apply(usual.conf(Settings.WARM_UP_QUERIES, "0")), installation);
+  }
+
+  private SparkEngine start(String name, Setup setup, Installation installation)
       throws IOException, InterruptedException {
     progress.accept("  starting " + name);
     boolean kindling = !name.startsWith(STOCK);
@@ -155,17 +174,26 @@ public final class Fleet implements AutoCloseable {
   }
 
   public SparkEngine comet() throws IOException, InterruptedException {
-    Peer peer = peer(COMET);
     SparkEngine comet = running(COMET);
     if (comet == null) {
-      progress.accept("  starting " + COMET);
-      comet = keep(new SparkEngine(COMET, false, Comet.start(peer, installation(), HEAP)));
+      return keep(freshComet());
     }
+    noteCometVersion();
+    return comet;
+  }
+
+  private SparkEngine freshComet() throws IOException, InterruptedException {
+    noteCometVersion();
+    progress.accept("  starting " + COMET);
+    return new SparkEngine(COMET, false, Comet.start(peer(COMET), installation(), HEAP));
+  }
+
+  private void noteCometVersion() throws IOException, InterruptedException {
+    Peer peer = peer(COMET);
     versions.put(
         COMET,
         "%s on Spark %s and JDK 17"
             .formatted(peer.version("comet-spark"), peer.version("spark-sql_")));
-    return comet;
   }
 
   public DuckDb duckDb() throws IOException, InterruptedException {

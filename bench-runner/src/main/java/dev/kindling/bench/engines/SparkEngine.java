@@ -20,7 +20,7 @@ public final class SparkEngine implements Engine {
 
   private static final Duration WARM_LIMIT = Duration.ofMinutes(2);
 
-  /** Kindling warms only after half a second without a query, and asking it is a query. */
+  /** Longer than the pause that Kindling makes in its warming after each query. */
   private static final Duration WARM_PAUSE = Duration.ofMillis(700);
 
   private static final Duration WARM_POLL = Duration.ofSeconds(2);
@@ -123,6 +123,11 @@ public final class SparkEngine implements Engine {
   /** Whether that is why a query failed. A server that dies of it tells the client nothing. */
   public boolean ranOutOfHeap(RuntimeException failure) {
     return (failure + server.log().get()).contains(OutOfMemoryError.class.getSimpleName());
+  }
+
+  /** How long ago its process started. */
+  public Duration age() {
+    return Duration.between(server.process().info().startInstant().orElseThrow(), Instant.now());
   }
 
   /** How many classes Janino has compiled in the server. */

@@ -9,6 +9,7 @@ public interface Suite {
         new Codegen(),
         new ExecutionModels(),
         new ColdStart(),
+        new YoungServer(),
         new Literals(),
         new Throughput(),
         new Tpch(),

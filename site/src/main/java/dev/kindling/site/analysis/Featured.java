@@ -21,6 +21,7 @@ public final class Featured {
           "shop",
           "grouping",
           "cold-start",
+          "young-server",
           "literals",
           "codegen",
           "execution-models");

@@ -40,6 +40,7 @@ record FrontPage(
           "shop", "everyday reports and ETL jobs",
           "grouping", "grouped aggregates",
           "cold-start", "cold starts",
+          "young-server", "queries on a server a minute old",
           "literals", "queries with a new constant");
 
   static FrontPage of(List<Run> featured) {
