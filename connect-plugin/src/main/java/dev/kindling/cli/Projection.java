@@ -42,7 +42,11 @@ import scala.Option;
 public record Projection(List<Attribute> columns, List<Expression> outputs) {
   /** Throws an {@link IllegalArgumentException} that names the text at fault. */
   public static Projection of(String schema, List<String> expressions) {
-    SQLConf conf = new SQLConf();
+    return of(schema, expressions, new SQLConf());
+  }
+
+  /** With these settings, which it changes. */
+  public static Projection of(String schema, List<String> expressions, SQLConf conf) {
     // The table has no rows, and these rules would answer the query on that ground.
     conf.setConfString(
         "spark.sql.optimizer.excludedRules",

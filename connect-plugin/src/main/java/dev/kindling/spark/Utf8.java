@@ -1,5 +1,6 @@
 package dev.kindling.spark;
 
+import dev.kindling.kernels.text.Needle;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 
@@ -39,6 +40,19 @@ public final class Utf8 {
       }
     }
     return padded(value).substringSQL(position, length);
+  }
+
+  /** The byte at which a part first starts, from a byte on, or -1. */
+  public static int find(UTF8String value, UTF8String part, int from) {
+    if (part.numBytes() == 0) {
+      return from;
+    }
+    if (!(value.getBaseObject() instanceof byte[] data)) {
+      return value.find(part, from);
+    }
+    int start = (int) (value.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET);
+    int found = new Needle(part.getBytes()).find(data, start + from, start + value.numBytes());
+    return found < 0 ? -1 : found - start;
   }
 
   /** The first byte of a range that is not ASCII, or the range's end. */

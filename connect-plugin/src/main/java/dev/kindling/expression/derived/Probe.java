@@ -68,7 +68,7 @@ public sealed interface Probe extends Serializable {
       int position = parts.getFirst().numBytes();
       for (int i = 1; i < parts.size() - 1; i++) {
         UTF8String part = parts.get(i);
-        int found = part.numBytes() == 0 ? position : ByteSearch.find(value, part, position);
+        int found = Utf8.find(value, part, position);
         if (found < 0) {
           return 0;
         }

@@ -1,5 +1,6 @@
 package dev.kindling.expression.derived;
 
+import dev.kindling.spark.Utf8;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** A test of two strings by their bytes. */
@@ -22,7 +23,7 @@ public enum Relation {
       case AT_LEAST -> x.binaryCompare(y) >= 0;
       case STARTS_WITH -> x.startsWith(y);
       case ENDS_WITH -> x.endsWith(y);
-      case CONTAINS -> y.numBytes() == 0 || ByteSearch.find(x, y, 0) >= 0;
+      case CONTAINS -> Utf8.find(x, y, 0) >= 0;
     };
   }
 }

@@ -117,7 +117,7 @@ final class ImperativeCalls {
   }
 
   /** A set of binary values has a buffer of another type. Nested floats need normalising. */
-  private static boolean hasKernel(ImperativeAggregate function) {
+  static boolean hasKernel(ImperativeAggregate function) {
     return switch (function) {
       case CollectList _, ApproximatePercentile _, HyperLogLogPlusPlus _ -> true;
       case CollectSet set ->
