@@ -77,6 +77,9 @@ final class Reasons {
             + Catalyst.sqlName(cause == null ? root : cause)
             + ", which is not deterministic";
       }
+      if (root.containsPattern(TreePattern.LITERAL()) && root.exists(ConstantPatterns::isWrong)) {
+        return "a pattern in it is not valid";
+      }
       if (root.containsPattern(TreePattern.PLAN_EXPRESSION())
           && root.exists(e -> e instanceof PlanExpression && !(e instanceof ScalarSubquery))) {
         return "no kernel for a subquery that gives a list of values";

@@ -1,10 +1,13 @@
 package dev.kindling.functions;
 
-import dev.kindling.testing.Edge;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.kindling.operator.aggregate.SparksAggregates;
 import dev.kindling.plan.PlanReport;
 import dev.kindling.spark.Catalyst;
 import dev.kindling.testing.DocsTable;
+import dev.kindling.testing.Edge;
 import dev.kindling.testing.Outcome;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,24 +17,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.execution.QueryExecution;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.JsonTuple;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.window.WindowExec;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import static java.util.stream.Collectors.joining;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
 /** Plans and runs Spark's own examples of every function. They make docs/function-list.md. */
 class FunctionListTest {
   /** One in so many is run. {@code -Dkindling.conformance=all} runs them all. */
-  private static final int STRIDE = "all".equals(System.getProperty("kindling.conformance")) ? 1 : 8;
+  private static final int STRIDE =
+      "all".equals(System.getProperty("kindling.conformance")) ? 1 : 8;
 
   private static final String[] SETTINGS = {
     "spark.sql.adaptive.enabled=false",
@@ -71,10 +75,20 @@ class FunctionListTest {
           if (ways.size() > 1) {
             ways.remove(Way.CONSTANT);
           }
-          table.append("| `%s` | %s |\n".formatted(name.replace("|", "\\|"), ways.isEmpty() ? "not tried" : ways.stream().map(way -> way.text).collect(joining("; for some arguments: "))));
+          table.append(
+              "| `%s` | %s |\n"
+                  .formatted(
+                      name.replace("|", "\\|"),
+                      ways.isEmpty()
+                          ? "not tried"
+                          : ways.stream()
+                              .map(way -> way.text)
+                              .collect(joining("; for some arguments: "))));
         });
     DocsTable.assertCurrent("function-list.md", table.toString());
-    assertThat(table.toString().lines()).filteredOn(line -> line.contains("not tried")).hasSizeLessThan(10);
+    assertThat(table.toString().lines())
+        .filteredOn(line -> line.contains("not tried"))
+        .hasSizeLessThan(10);
   }
 
   @Test
@@ -101,7 +115,7 @@ class FunctionListTest {
     assertThat(onKindling).isGreaterThan(all.size() / STRIDE * 3 / 4);
   }
 
-  /** Empty for an example of an error that the optimiser raises. */
+  /** Empty for an example that fails before it reads a row. */
   private static Optional<Way> way(SparkSession session, Example example) {
     SparkSession.setActiveSession(session);
     SparkPlan plan;
@@ -113,16 +127,37 @@ class FunctionListTest {
     } catch (Exception _) {
       return Optional.empty();
     }
-    if (optimized.children().size() == 1 && optimized.expressions().forall(each -> each instanceof Alias alias && alias.child() instanceof Literal)) {
+    if (PlanReport.of(plan).reasons().contains("a pattern in it is not valid")) {
+      return Optional.empty();
+    }
+    if (optimized.children().size() == 1
+        && optimized
+            .expressions()
+            .forall(each -> each instanceof Alias alias && alias.child() instanceof Literal)) {
       return Optional.of(Way.CONSTANT);
     }
-    if (plan.exists(node -> node instanceof BaseAggregateExec || node instanceof WindowExec || node instanceof GenerateExec
-        || (node instanceof ProjectExec project && !project.expressions().forall(Catalyst::isColumnOrConstant)))) {
+    if (plan.exists(
+        node ->
+            node instanceof BaseAggregateExec
+                || node instanceof WindowExec
+                || node instanceof GenerateExec
+                || (node instanceof ProjectExec project
+                    && !project.expressions().forall(Catalyst::isColumnOrConstant)))) {
       return Optional.of(Way.DECLINED);
     }
     boolean callsSpark =
-        PlanReport.of(plan).entries().stream().anyMatch(entry -> entry.operator().startsWith("Kindling") && entry.reason() != null)
-            || optimized.exists(node -> node.expressions().exists(root -> root.exists(SparksAggregates::include)));
+        PlanReport.of(plan).entries().stream()
+                .anyMatch(
+                    entry -> entry.operator().startsWith("Kindling") && entry.reason() != null)
+            || optimized.exists(
+                node ->
+                    node.expressions()
+                        .exists(
+                            root ->
+                                root.exists(
+                                    call ->
+                                        SparksAggregates.include(call)
+                                            || call instanceof JsonTuple)));
     return Optional.of(callsSpark ? Way.ROUTINE : Way.KERNEL);
   }
 }

@@ -21,6 +21,7 @@ import org.apache.spark.sql.catalyst.expressions.ToDegrees;
 import org.apache.spark.sql.catalyst.expressions.ToRadians;
 import org.apache.spark.sql.catalyst.expressions.UnaryLogExpression;
 import org.apache.spark.sql.catalyst.expressions.UnaryMathExpression;
+import org.apache.spark.sql.types.DoubleType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +39,7 @@ final class Transcendentals {
       case Log2 e -> logarithm(e, x -> StrictMath.log(x) / StrictMath.log(2));
       case Exp e -> total(e, StrictMath::exp);
       case Expm1 e -> total(e, StrictMath::expm1);
-      case Signum e -> total(e, Math::signum);
+      case Signum e when e.child().dataType() instanceof DoubleType -> total(e, Math::signum);
       case Cbrt e -> total(e, Math::cbrt);
       case Sin e -> total(e, Math::sin);
       case Cos e -> total(e, Math::cos);

@@ -91,7 +91,8 @@ final class ImperativeCalls {
       List<Integer> columns,
       boolean merges,
       boolean evaluates) {
-    RowFilter filter = new RowFilter(condition, !merges && skipsNulls(function) ? columns : List.of());
+    RowFilter filter =
+        new RowFilter(condition, !merges && skipsNulls(function) ? columns : List.of());
     if (function instanceof HyperLogLogPlusPlus sketch) {
       ColumnType type = ColumnType.of(sketch.child().dataType());
       return new HyperLogLogAggregator(

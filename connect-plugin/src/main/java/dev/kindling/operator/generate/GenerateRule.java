@@ -16,10 +16,12 @@ import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.ExplodeBase;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Inline;
+import org.apache.spark.sql.catalyst.expressions.JsonTuple;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Stack;
@@ -54,6 +56,7 @@ public final class GenerateRule implements OperatorRule<GenerateExec> {
           case ExplodeBase explode ->
               unnested(node, explode.child(), explode.position(), false, values);
           case Inline inline -> unnested(node, inline.child(), false, true, values);
+          case JsonTuple tuple -> jsonFields(tuple, values);
           default -> null;
         };
     if (rows == null) {
@@ -62,6 +65,20 @@ public final class GenerateRule implements OperatorRule<GenerateExec> {
     BatchProcessor processor =
         context.deferring(List.copyOf(Scala.list(node.child().output())), values);
     return Decision.accept(context.over(new GenerateOperator(node, processor, rows)), GAIN);
+  }
+
+  /** Adds the arguments to the values that the operator computes. */
+  private static Tasks.Stage jsonFields(JsonTuple function, List<NamedExpression> values) {
+    int repeated = values.size();
+    List<Expression> bound = new ArrayList<>();
+    for (Expression argument : Scala.list(function.children())) {
+      bound.add(
+          argument instanceof Literal
+              ? argument
+              : new BoundReference(bound.size(), argument.dataType(), true));
+      values.add(named(argument));
+    }
+    return new JsonFields(function.copy(Scala.seq(bound)), repeated);
   }
 
   /** Adds the collection to the values that the operator computes. */

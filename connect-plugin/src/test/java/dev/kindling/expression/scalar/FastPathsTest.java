@@ -1,7 +1,8 @@
 package dev.kindling.expression.scalar;
 
-import org.junit.jupiter.params.provider.CsvFileSource;
-import org.apache.spark.sql.SparkSession;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.kindling.bridge.ColumnType;
 import dev.kindling.bridge.ValueAppender;
 import dev.kindling.bridge.ValueTypes;
@@ -27,6 +28,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.metrics.source.CodegenMetrics;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -35,12 +37,12 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DoubleType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 /**
- * Expressions in columns against Spark's generated code, row by row. {@code -Dkindling.rows=N} tries
- * more rows.
+ * Expressions in columns against Spark's generated code, row by row. {@code -Dkindling.rows=N}
+ * tries more rows.
  */
 class FastPathsTest {
   private static final int ROWS = Integer.getInteger("kindling.rows", 600);
@@ -48,7 +50,10 @@ class FastPathsTest {
   @ParameterizedTest
   @CsvFileSource(resources = "/fast-paths.txt", delimiter = '¦', quoteCharacter = '¬')
   void aFastPathGivesSparksValuesAndErrors(String sql) {
-    List<String> zones = sql.matches(".*\\b(ts|day|from_unixtime)\\b.*") ? List.of("UTC", "America/New_York", "Pacific/Apia") : List.of("UTC");
+    List<String> zones =
+        sql.matches(".*\\b(ts|day|from_unixtime)\\b.*")
+            ? List.of("UTC", "America/New_York", "Pacific/Apia")
+            : List.of("UTC");
     for (String zone : zones) {
       assertThat(check(sql, "spark.sql.session.timeZone=" + zone).fallbacks()).isEmpty();
     }
@@ -77,26 +82,57 @@ class FastPathsTest {
         "ascii(s) > 90 AND bin(k) LIKE '1%'",
         "collate(s, 'UTF8_LCASE') = t",
         "hash(r, a, w)",
+        "sign(make_ym_interval(k))",
       })
   void sparksRoutineInColumnsGivesItsValuesAndErrors(String sql) {
     assertThat(check(sql).fallbacks()).isNotEmpty();
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"int(num)", "double(num)", "date(day)", "to_timestamp(day, 'yyyy-MM-dd')", "a[k]", "element_at(a, k)", "size(a)"})
+  @ValueSource(
+      strings = {
+        "int(num)",
+        "double(num)",
+        "date(day)",
+        "to_timestamp(day, 'yyyy-MM-dd')",
+        "a[k]",
+        "element_at(a, k)",
+        "size(a)"
+      })
   void withoutAnsiModeTheyGiveSparksNulls(String sql) {
     check(sql, "spark.sql.ansi.enabled=false");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "s RLIKE '('",
+        "s LIKE 'a\\\\b_'",
+        "date_format(ts, 'YYYY')",
+        "to_date(s, 'qqqqqq')"
+      })
+  void aWrongPatternFailsThoughNoRowReachesIt(String call) {
+    String sql = "SELECT %s, k + 1 FROM edge WHERE id %% 7 = 9".formatted(call);
+    Outcome expected = Outcome.of(Edge.stock(), sql);
+
+    assertThat(expected.error()).isNotNull();
+    Outcome.of(Edge.session(Edge.Source.PARQUET, "spark.kindling.tier=primitives"), sql)
+        .assertSameAs(expected, sql);
+  }
+
   @Test
   void theLegacyParserIsSparksOwn() {
-    assertThat(check("to_timestamp(day, 'yyyy-MM-dd')", "spark.sql.legacy.timeParserPolicy=LEGACY").fallbacks()).isNotEmpty();
+    assertThat(
+            check("to_timestamp(day, 'yyyy-MM-dd')", "spark.sql.legacy.timeParserPolicy=LEGACY")
+                .fallbacks())
+        .isNotEmpty();
   }
 
   @Test
   void aNewPatternOrFormatCompilesNothing() {
     SparkSession session = Edge.session(Edge.Source.PARQUET, "spark.kindling.tier=primitives");
-    String sql = "SELECT regexp_extract(s, '%s', 0), date_format(ts, '%s'), soundex(s || '%s') FROM edge WHERE id > 4096";
+    String sql =
+        "SELECT regexp_extract(s, '%s', 0), date_format(ts, '%s'), soundex(s || '%s') FROM edge WHERE id > 4096";
     assertThat(Outcome.of(session, sql.formatted("a+", "yyyy", "x")).error()).isNull();
     long classes = CodegenMetrics.METRIC_COMPILATION_TIME().getCount();
 
@@ -111,8 +147,12 @@ class FastPathsTest {
     SQLConf conf = session.sessionState().conf();
     Projection parsed = Projection.of(Samples.SCHEMA, List.of(sql), conf.clone());
     BatchProcessor processor =
-        new BatchProcessor(new ProcessorSpec(parsed.columns(), List.of(), parsed.outputs(), Set.of(), List.of()), conf, BatchProcessor.Required.NONE);
-    UnsafeProjection oracle = UnsafeProjection.create(Scala.seq(parsed.outputs()), Scala.seq(parsed.columns()));
+        new BatchProcessor(
+            new ProcessorSpec(parsed.columns(), List.of(), parsed.outputs(), Set.of(), List.of()),
+            conf,
+            BatchProcessor.Required.NONE);
+    UnsafeProjection oracle =
+        UnsafeProjection.create(Scala.seq(parsed.outputs()), Scala.seq(parsed.columns()));
     oracle.initialize(0);
     List<DataType> types = ValueTypes.dataTypes(parsed.columns());
 
@@ -126,7 +166,15 @@ class FastPathsTest {
         good.add(row);
         expected.add(value);
       } else {
-        assertThatThrownBy(() -> processor.bind(List.of(), null).wholeBatches().apply(batch(types, List.of(row))), "%s of %s", sql, row)
+        assertThatThrownBy(
+                () ->
+                    processor
+                        .bind(List.of(), null)
+                        .wholeBatches()
+                        .apply(batch(types, List.of(row))),
+                "%s of %s",
+                sql,
+                row)
             .isInstanceOf(Exception.class);
       }
     }
@@ -138,18 +186,29 @@ class FastPathsTest {
     for (int from = 0; from < good.size(); from += 250) {
       int to = Math.min(from + 250, good.size());
       Batch input = batch(types, good.subList(from, to));
-      List<Object> values = Vectors.values(batch(List.of(type), expected.subList(from, to)).column(0));
+      List<Object> values =
+          Vectors.values(batch(List.of(type), expected.subList(from, to)).column(0));
       for (Batch form : List.of(input, asDictionaries(input))) {
         List<Object> got = Vectors.values(actual.apply(form).column(0));
         for (int row = 0; row < values.size(); row++) {
-          if (!Objects.equals(got.get(row), values.get(row)) && !isNaN(expected.get(from + row), type)) {
-            throw new AssertionError("%s %s of %s: %s, and not %s".formatted(sql, List.of(settings), good.get(from + row), got.get(row), values.get(row)));
+          if (!Objects.equals(got.get(row), values.get(row))
+              && !isNaN(expected.get(from + row), type)) {
+            throw new AssertionError(
+                "%s %s of %s: %s, and not %s"
+                    .formatted(
+                        sql,
+                        List.of(settings),
+                        good.get(from + row),
+                        got.get(row),
+                        values.get(row)));
           }
         }
       }
     }
     if (processor.fallbacks().isEmpty()) {
-      assertThat(Engine.shared().stats()).as("no batch went to Spark's code").containsEntry("rows_spark", onSparksTier);
+      assertThat(Engine.shared().stats())
+          .as("no batch went to Spark's code")
+          .containsEntry("rows_spark", onSparksTier);
     }
     return processor;
   }
@@ -183,7 +242,9 @@ class FastPathsTest {
   private static Batch asDictionaries(Batch plain) {
     Vector[] columns = new Vector[plain.width()];
     int[] ids = IntStream.range(0, plain.size()).toArray();
-    Arrays.setAll(columns, i -> new DictionaryVector(plain.column(i), ids.length, ids, plain.column(i).validity()));
+    Arrays.setAll(
+        columns,
+        i -> new DictionaryVector(plain.column(i), ids.length, ids, plain.column(i).validity()));
     return new Batch(plain.size(), columns);
   }
 }

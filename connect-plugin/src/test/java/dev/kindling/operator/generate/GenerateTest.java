@@ -11,17 +11,36 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Generators against Spark, in its order. */
 class GenerateTest {
-  private static final String COLUMNS = "b, y, h, i, l, f, x, p, w, d, s, binary(s), NULL, array(s, c), struct(i, s), map(id, w), make_interval(k)";
+  private static final String COLUMNS =
+      "b, y, h, i, l, f, x, p, w, d, s, binary(s), NULL, array(s, c), struct(i, s), map(id, w), make_interval(k)";
 
   /** Null, empty, or up to three of something. */
-  private static final String SOME = "if(id % 5 = 4, NULL, slice(array(#, NULL, #), 1, int(id % 5)))";
+  private static final String SOME =
+      "if(id % 5 = 4, NULL, slice(array(#, NULL, #), 1, int(id % 5)))";
 
   private final Comparison comparison = new Comparison();
 
   @ParameterizedTest
-  @ValueSource(strings = {"b", "y", "h", "i", "f", "x", "p", "w", "s", "NULL", "array(s, NULL)", "map(id, s)"})
+  @ValueSource(
+      strings = {
+        "b",
+        "y",
+        "h",
+        "i",
+        "f",
+        "x",
+        "p",
+        "w",
+        "s",
+        "NULL",
+        "array(s, NULL)",
+        "map(id, s)"
+      })
   void elementsOfEveryTypeAreSparks(String element) {
-    assertSame("SELECT id, posexplode_outer(" + SOME.replace("#", element) + ") FROM edge WHERE id % 7 = 0");
+    assertSame(
+        "SELECT id, posexplode_outer("
+            + SOME.replace("#", element)
+            + ") FROM edge WHERE id % 7 = 0");
   }
 
   @ParameterizedTest
@@ -32,7 +51,8 @@ class GenerateTest {
             SOME.replace("#", "l"),
             "CASE id % 4 WHEN 0 THEN map(id, s, -1, NULL) WHEN 1 THEN map() WHEN 2 THEN map(7, c) END",
             "array(s, NULL, c)")) {
-      assertSame("SELECT s, w, %s(%s) FROM edge WHERE id %% 3 = 0".formatted(generator, collection));
+      assertSame(
+          "SELECT s, w, %s(%s) FROM edge WHERE id %% 3 = 0".formatted(generator, collection));
     }
   }
 
@@ -47,6 +67,7 @@ class GenerateTest {
   @ValueSource(
       strings = {
         "SELECT id, stack(3, i, s, NULL, c, k) FROM edge WHERE id < 900",
+        "SELECT id, json_tuple(if(b, to_json(struct(i, s, c AS A)), s), 'i', c, 's', 'i') FROM edge WHERE id % 5 = 0",
         "SELECT id, explode(sequence(0, id * 1500)) FROM edge WHERE id < 4",
         "SELECT count(*) FROM edge LATERAL VIEW explode(sequence(0, k)) AS v",
         "SELECT id, a, v FROM edge LATERAL VIEW explode(array(sequence(0, k), NULL)) AS a LATERAL VIEW OUTER explode(a) AS v WHERE id < 99",
