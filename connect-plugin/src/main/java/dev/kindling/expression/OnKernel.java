@@ -3,6 +3,7 @@ package dev.kindling.expression;
 import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
@@ -17,14 +18,18 @@ import scala.collection.immutable.Seq;
 public final class OnKernel extends Expression implements Serializable {
   private static final long serialVersionUID = 1;
 
+  /** Few drivers ever see one, and the others need not search each plan's expressions. */
+  private static final AtomicBoolean EVER_MADE = new AtomicBoolean();
+
   private final Expression child;
 
   public OnKernel(Expression child) {
+    EVER_MADE.set(true);
     this.child = child;
   }
 
   public static boolean isIn(SparkPlan operator) {
-    return operator.expressions().exists(OnKernel::isIn);
+    return EVER_MADE.get() && operator.expressions().exists(OnKernel::isIn);
   }
 
   public static boolean isIn(Expression root) {

@@ -45,7 +45,7 @@ public final class Settings {
                   + " [warm Spark's own code](warm-up.md). 0 turns that off.")
           .intConf()
           .checkValue(queries -> (Integer) queries >= 0, "It must be 0 or more.")
-          .createWithDefault(600);
+          .createWithDefault(400);
 
   static {
     SQLConf.buildStaticConf(SHAPES_DIR)
@@ -105,13 +105,22 @@ public final class Settings {
   public static Optional<String> unknownKeys(SQLConf conf) {
     Map<String, String> settings = conf.settings();
     synchronized (settings) { // A synchronized map, which another query may be changing.
-      return unknownAmong(settings.keySet().stream());
+      // Each query comes here several times, and next to none has such a key.
+      for (String key : settings.keySet()) {
+        if (isUnknown(key)) {
+          return unknownAmong(settings.keySet().stream());
+        }
+      }
+      return Optional.empty();
     }
   }
 
+  private static boolean isUnknown(String key) {
+    return key.regionMatches(true, 0, PREFIX, 0, PREFIX.length()) && !KEYS.contains(key);
+  }
+
   private static Optional<String> unknownAmong(Stream<String> keys) {
-    return keys.filter(key -> key.regionMatches(true, 0, PREFIX, 0, PREFIX.length()))
-        .filter(key -> !KEYS.contains(key))
+    return keys.filter(Settings::isUnknown)
         .sorted()
         .map(key -> "%s is not a setting, and is ignored. %s".formatted(key, advice(key)))
         .reduce((first, second) -> first + " " + second);
