@@ -9,6 +9,7 @@ import dev.kindling.spark.Settings;
 import dev.kindling.status.Cluster;
 import dev.kindling.status.Gauges;
 import dev.kindling.status.QueryLog;
+import dev.kindling.status.Version;
 import dev.kindling.ui.KindlingTab;
 import dev.kindling.warmup.QueryWarmer;
 import dev.kindling.warmup.SpareCores;
@@ -57,6 +58,7 @@ final class Driver implements DriverPlugin {
       KindlingTab.attach(log, ui, cluster);
     }
     warmer = startWarmer(spark);
+    LOG.info("Kindling {} is installed, on Spark {}.", Version.text(), spark.version());
     return Map.of(INSTALLED, "true");
   }
 

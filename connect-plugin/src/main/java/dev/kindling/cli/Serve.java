@@ -14,6 +14,7 @@ import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.connect.config.Connect;
 import org.apache.spark.sql.connect.service.SparkConnectService;
 import org.apache.spark.sql.connect.service.SparkConnectService$;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -58,6 +59,8 @@ final class Serve implements Callable<Integer> {
     SparkConf conf = new SparkConf();
     settings.forEach(conf::set);
     Settings.check(conf);
+    // A bad SQL setting is refused before the start has logged anything.
+    settings.forEach(new SQLConf()::setConfString);
     // The catalog is in memory, so its tables' files go when the server does.
     conf.setIfMissing(
         "spark.sql.warehouse.dir",

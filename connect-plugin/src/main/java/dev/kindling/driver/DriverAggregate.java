@@ -5,6 +5,7 @@ import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -13,8 +14,11 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.jspecify.annotations.Nullable;
 import scala.Function2;
 import scala.collection.Iterator;
@@ -24,12 +28,15 @@ import scala.collection.immutable.Seq;
 /** Collects an ungrouped aggregate's partial buffers and merges them on the driver. */
 public final class DriverAggregate extends SparkPlan implements DriverSide {
   private static final long serialVersionUID = 1;
+  private static final String OUTPUT_ROWS = "numOutputRows";
 
   /** The operator that Spark would run after a shuffle. It is never executed. */
   private final HashAggregateExec merge;
 
   /** Kept as Spark keeps a shuffle's output: a second action on the plan reads no table. */
   private transient @Nullable List<InternalRow> buffers;
+
+  private transient scala.collection.immutable.@Nullable Map<String, SQLMetric> metrics;
 
   /** Public for Catalyst's reflection. */
   public DriverAggregate(HashAggregateExec merge, SparkPlan partial) {
@@ -38,7 +45,24 @@ public final class DriverAggregate extends SparkPlan implements DriverSide {
 
   @Override
   public InternalRow[] executeCollect() {
-    return new InternalRow[] {Merge.of(merge, buffers())};
+    InternalRow result = Merge.of(merge, buffers());
+    longMetric(OUTPUT_ROWS).set(1L);
+    SQLMetrics.postDriverMetricUpdates(
+        sparkContext(),
+        sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()),
+        metrics().values().toSeq());
+    return new InternalRow[] {result};
+  }
+
+  @Override
+  public synchronized scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    if (metrics == null) {
+      metrics =
+          Scala.map(
+              Map.of(
+                  OUTPUT_ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows")));
+    }
+    return metrics;
   }
 
   @Override

@@ -82,6 +82,11 @@ public final class KindlingExec extends SparkPlan implements KindlingPlan {
         : Tasks.mapPartitions(plan.executeColumnar(), new FromSpark(types(plan)), Batch.class);
   }
 
+  /** The same batches, which add their rows to a metric as they pass. */
+  public static RDD<Batch> counted(RDD<Batch> batches, SQLMetric rows) {
+    return Tasks.map(batches, new Counted(rows));
+  }
+
   /** The types of a plan's columns. */
   public static List<DataType> types(SparkPlan plan) {
     return ValueTypes.dataTypes(Scala.list(plan.output()));
@@ -107,7 +112,7 @@ public final class KindlingExec extends SparkPlan implements KindlingPlan {
   }
 
   private RDD<Batch> doExecuteBatches() {
-    return Tasks.map(operator.execute(new Execution(this)), new Counted(longMetric(OUTPUT_ROWS)));
+    return counted(operator.execute(new Execution(this)), longMetric(OUTPUT_ROWS));
   }
 
   @Override

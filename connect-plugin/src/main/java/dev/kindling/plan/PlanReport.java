@@ -6,8 +6,10 @@ import dev.kindling.expression.Fallback;
 import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -60,6 +62,7 @@ public final class PlanReport {
   private final UnaryOperator<SparkPlan> unfinished;
   private final List<Entry> entries = new ArrayList<>();
   private final Set<SparkPlan> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Map<String, List<SparkPlan>> operatorsByReason = new HashMap<>();
   private int operators;
   private int onKindling;
 
@@ -101,6 +104,11 @@ public final class PlanReport {
   /** Each reason once. */
   public List<String> reasons() {
     return entries.stream().map(Entry::reason).filter(Objects::nonNull).distinct().toList();
+  }
+
+  /** The operators that a reason was given for. */
+  public List<SparkPlan> operatorsWith(String reason) {
+    return operatorsByReason.getOrDefault(reason, List.of());
   }
 
   public int operators() {
@@ -158,6 +166,7 @@ public final class PlanReport {
   }
 
   private void add(SparkPlan operator, Fallback fallback) {
+    operatorsByReason.computeIfAbsent(fallback.reason(), _ -> new ArrayList<>()).add(operator);
     Expression subject = fallback.subject();
     String expression = subject == null ? null : cut(subject.toString());
     entries.add(

@@ -35,6 +35,7 @@ final class Totals {
     totals.put(
         "executors_without_kernels",
         members.stream().filter(member -> !member.obstacle().isEmpty()).count());
+    totals.put("version", Version.number(Version.text()));
     return totals;
   }
 

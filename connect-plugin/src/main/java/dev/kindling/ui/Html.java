@@ -32,10 +32,23 @@ final class Html {
     return cell(text(text));
   }
 
-  /** Spark's script sorts a column by the key. */
   static Node cell(long number) {
-    MetaData key = attribute("sorttable_customkey", Long.toString(number), Null$.MODULE$);
-    return element("td", key, List.of(text(String.format(Locale.ROOT, "%,d", number))));
+    return cell(number, text(String.format(Locale.ROOT, "%,d", number)));
+  }
+
+  /** Spark's script sorts the column by the key, as a number. */
+  static Node cell(long key, Node content) {
+    MetaData sorting = attribute("sorttable_customkey", Long.toString(key), Null$.MODULE$);
+    return element("td", sorting, List.of(content));
+  }
+
+  /** In a column of numbers. It sorts before them all. */
+  static Node emptyCell() {
+    return cell(-1, text(""));
+  }
+
+  static Node lines(List<String> lines) {
+    return element("div", Null$.MODULE$, lines.stream().map(line -> element("div", line)).toList());
   }
 
   static Node table(String id, List<String> headings, Stream<List<Node>> rows) {
@@ -53,7 +66,7 @@ final class Html {
     return text.length() <= length ? text : text.substring(0, length) + "...";
   }
 
-  private static Node text(String text) {
+  static Node text(String text) {
     return new Text(text);
   }
 

@@ -12,10 +12,10 @@ public final class KindlingTab extends SparkUITab {
   }
 
   public static void attach(QueryLog log, SparkUI ui, Cluster cluster) {
-    ReasonCounts reasons = new ReasonCounts();
-    log.observe(reasons::add);
+    QueryHistory history = new QueryHistory();
+    log.observe(history::add);
     KindlingTab tab = new KindlingTab(ui);
-    tab.attachPage(new KindlingPage(tab, cluster, reasons));
+    tab.attachPage(new KindlingPage(tab, cluster, history));
     ui.attachTab(tab);
   }
 

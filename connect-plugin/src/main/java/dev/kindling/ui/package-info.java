@@ -1,4 +1,4 @@
-/** Kindling's tab in the Spark UI: shapes, the reasons for declining, and the executors. */
+/** Kindling's tab in the Spark UI: queries, the reasons for declining, executors and shapes. */
 @NullMarked
 package dev.kindling.ui;
 

@@ -44,7 +44,9 @@ final class ServeIT {
 
       server.process().destroy();
       assertThat(server.exitCode()).isEqualTo(143);
-      assertThat(server.errors()).doesNotContain("WARN", "ERROR");
+      assertThat(server.errors())
+          .doesNotContain("WARN", "ERROR")
+          .containsPattern("Kindling \\d+\\.\\d+\\.\\d+\\S* is installed");
       assertThat(scratch.resolve("work")).isEmptyDirectory();
     }
   }

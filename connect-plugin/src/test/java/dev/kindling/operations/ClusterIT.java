@@ -174,6 +174,9 @@ final class ClusterIT {
     assertThat(page)
         .contains("jdk.incubator.vector is missing", "-bit vectors")
         .contains("no kernel for reflect", "Cache the table")
+        .contains("SELECT i + 1 FROM odd", "0% (0 of 2)")
+        .containsPattern("sorttable_customkey=\"(\\d+)\"><a href=\"/SQL/execution/\\?id=\\1\">")
+        .doesNotContain("docs/")
         .contains("&lt;img src=x id=planted&gt;")
         .doesNotContain("<img src=\"x\"");
   }

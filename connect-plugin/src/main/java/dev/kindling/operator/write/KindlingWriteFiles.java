@@ -8,6 +8,7 @@ import dev.kindling.kernels.vector.Batch;
 import dev.kindling.spark.Scala;
 import java.util.Date;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.internal.io.SparkHadoopWriterUtils;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -19,6 +20,8 @@ import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.execution.datasources.WriteFilesExecBase;
 import org.apache.spark.sql.execution.datasources.WriteFilesSpec;
 import org.apache.spark.sql.execution.datasources.WriteJobDescription;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.json4s.JValue;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
@@ -29,9 +32,11 @@ import scala.collection.immutable.Seq;
 /** Stands for {@link WriteFilesExec}, over a child that gives columns. */
 final class KindlingWriteFiles extends SparkPlan implements WriteFilesExecBase, KindlingPlan {
   private static final long serialVersionUID = 1;
+  private static final String ROWS = "numOutputRows";
 
   private final transient WriteFilesExec spark;
   private final SparkPlan child;
+  private transient scala.collection.immutable.@Nullable Map<String, SQLMetric> metrics;
 
   KindlingWriteFiles(WriteFilesExec spark, SparkPlan child) {
     this.spark = spark;
@@ -41,12 +46,13 @@ final class KindlingWriteFiles extends SparkPlan implements WriteFilesExecBase, 
   @Override
   public RDD<WriterCommitMessage> doExecuteWrite(WriteFilesSpec spec) {
     WriteJobDescription job = spec.description();
-    // Another caller than Spark's own command may bring other options, or a tracker that reads rows.
+    // Another caller than Spark's own command may bring other options, or a tracker that reads
+    // rows.
     if (WriterOptions.whyNotCovered(job.serializableHadoopConf().value()).isPresent()
         || job.statsTrackers().exists(each -> each.getClass() != BasicWriteJobStatsTracker.class)) {
       return spark.withNewChildInternal(Transitions.toRows(child)).executeWrite(spec);
     }
-    RDD<Batch> batches = KindlingExec.batches(child);
+    RDD<Batch> batches = KindlingExec.counted(KindlingExec.batches(child), longMetric(ROWS));
     if (batches.getNumPartitions() == 0) {
       // An empty result still leaves a file, which holds its schema.
       batches = Tasks.mapPartitions(Tasks.indexes(sparkContext(), 1), new NoBatches(), Batch.class);
@@ -54,6 +60,16 @@ final class KindlingWriteFiles extends SparkPlan implements WriteFilesExecBase, 
     String tracker = SparkHadoopWriterUtils.createJobTrackerID(new Date());
     return Tasks.mapPartitions(
         batches, new WriteTask(job, spec.committer(), tracker), WriterCommitMessage.class);
+  }
+
+  @Override
+  public synchronized scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    if (metrics == null) {
+      metrics =
+          Scala.map(
+              Map.of(ROWS, SQLMetrics.createMetric(sparkContext(), "number of rows encoded")));
+    }
+    return metrics;
   }
 
   @Override
