@@ -3,11 +3,11 @@ package dev.kindling.cli;
 import java.nio.file.FileSystemException;
 
 /** Turns an exception into the one line that a user sees. */
-final class Errors {
+public final class Errors {
   private Errors() {}
 
   /** The first line only: Spark's messages go on with the SQL text or the plan. */
-  static String describe(Throwable error) {
+  public static String describe(Throwable error) {
     String message = error.getMessage();
     String line = message == null ? "" : message.strip().lines().findFirst().orElse("");
     Throwable cause = error.getCause();

@@ -1,5 +1,6 @@
 package dev.kindling.cli;
 
+import dev.kindling.cli.compare.Compare;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -11,7 +12,7 @@ import picocli.CommandLine.ScopeType;
     name = "kindling",
     description = "Vector API kernels for an unmodified Apache Spark.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {Demo.class, Serve.class},
+    subcommands = {Demo.class, Compare.class, Serve.class},
     footer = {
       "  site   Serves the benchmark site, or writes it as static files.",
       "For developers: build, format [--check], jdk, trial. See docs/commands.md."
@@ -43,7 +44,8 @@ public final class Main {
         .setParameterExceptionHandler(
             (error, _) -> report(error.getCommandLine(), error, ExitCode.USAGE))
         .setExecutionExceptionHandler(
-            (error, command, _) -> report(command, error, ExitCode.SOFTWARE));
+            (error, command, _) ->
+                report(command, error, command.getCommandSpec().exitCodeOnExecutionException()));
   }
 
   private static int report(CommandLine command, Exception error, int exitCode) {

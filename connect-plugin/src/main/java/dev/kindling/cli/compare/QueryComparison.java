@@ -1,0 +1,188 @@
+package dev.kindling.cli.compare;
+
+import dev.kindling.cli.Errors;
+import dev.kindling.cli.compare.QueryVerdict.Kind;
+import dev.kindling.cli.compare.ServerStatus.Coverage;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.apache.spark.connect.proto.Limit;
+import org.apache.spark.connect.proto.Relation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one query with Kindling off and on in turn, and checks the answers. */
+final class QueryComparison {
+  /** A larger result stays on the server: sending it would be most of the time, in both modes. */
+  private static final int MAX_ROWS = 100_000;
+
+  private static final long MAX_BYTES = 16 << 20;
+  private static final String OFF = "off";
+  private static final String ON = "auto";
+
+  private final RemoteSession session;
+  private final ServerStatus status;
+  private final SqlStatement statement;
+  private final LogicalPlan parsed;
+  private final Relation query;
+  private @Nullable String analyzedPlan;
+
+  /** The server's refusal of a query. The session is still there. */
+  private static final class QueryFailure extends Exception {
+    private static final long serialVersionUID = 1;
+    private final String mode;
+
+    QueryFailure(String mode, Exception cause) {
+      super(Errors.describe(cause), cause);
+      this.mode = mode;
+    }
+  }
+
+  /** The answer is null if the rows stayed on the server. */
+  private record Run(double millis, @Nullable QueryResult answer) {}
+
+  QueryComparison(
+      RemoteSession session, ServerStatus status, SqlStatement statement, LogicalPlan parsed) {
+    this.session = session;
+    this.status = status;
+    this.statement = statement;
+    this.parsed = parsed;
+    query = RemoteSession.sql(statement.sql());
+  }
+
+  QueryReport run(int runs) throws InterruptedException {
+    boolean large = false;
+    try {
+      large = in(OFF, this::isLarge);
+      return compare(runs, large);
+    } catch (QueryFailure failure) {
+      return failed(failure, large);
+    }
+  }
+
+  private QueryReport compare(int runs, boolean large) throws QueryFailure, InterruptedException {
+    // The first run in each mode is not timed: it compiles classes and fills the caches of files.
+    Relation checked = large ? Checksum.query(query, in(OFF, () -> session.schema(query))) : query;
+    QueryResult expected = in(OFF, () -> session.collect(checked));
+    QueryVerdict verdict = check(expected, in(ON, () -> session.collect(checked)), large);
+    if (large) {
+      time(OFF, true);
+      time(ON, true);
+    }
+    status.awaitWarm();
+
+    double[] off = new double[runs];
+    double[] on = new double[runs];
+    long before = -1;
+    boolean sparkVaries = false;
+    for (int at = 0; at < runs; at++) {
+      Run spark = time(OFF, large);
+      before = at == runs - 1 ? status.lastQuery().executionId() : before;
+      Run kindling = time(ON, large);
+      off[at] = spark.millis();
+      on[at] = kindling.millis();
+      if (spark.answer() != null && kindling.answer() != null) {
+        sparkVaries = sparkVaries || !isRight(check(expected, spark.answer(), false));
+        verdict = verdict.orWorse(check(expected, kindling.answer(), false));
+      }
+    }
+    Coverage last = status.lastQuery();
+
+    // Spark must still give its first answer after Kindling's last, or the data may have changed.
+    if (!isRight(verdict)
+        && (sparkVaries
+            || !isRight(check(expected, in(OFF, () -> session.collect(checked)), large)))) {
+      verdict = new QueryVerdict(Kind.UNCHECKED, "Spark's own answer changes from run to run");
+    } else if (large && verdict.kind() == Kind.SAME) {
+      verdict =
+          new QueryVerdict(Kind.SAME, "the result is large, so the server computed its checksum");
+    }
+    return new QueryReport(
+        statement.name(),
+        verdict,
+        new QueryReport.Timing(
+            median(off), median(on), last.executionId() > before ? last : Coverage.NONE));
+  }
+
+  private boolean isLarge() {
+    var head = Limit.newBuilder().setInput(query).setLimit(MAX_ROWS + 1);
+    long[] rowsAndBytes = new long[2];
+    session.stream(
+        Relation.newBuilder().setLimit(head).build(),
+        batch -> {
+          rowsAndBytes[0] += batch.getRowCount();
+          rowsAndBytes[1] += batch.getData().size();
+        });
+    return rowsAndBytes[0] > MAX_ROWS || rowsAndBytes[1] > MAX_BYTES;
+  }
+
+  private Run time(String mode, boolean large) throws QueryFailure {
+    return in(
+        mode,
+        () -> {
+          long start = System.nanoTime();
+          QueryResult answer = null;
+          if (large) {
+            session.discard(query);
+          } else {
+            answer = session.collect(query);
+          }
+          return new Run((System.nanoTime() - start) / 1e6, answer);
+        });
+  }
+
+  private QueryVerdict check(QueryResult expected, QueryResult actual, boolean large)
+      throws QueryFailure {
+    if (expected.equals(actual)) {
+      return QueryVerdict.SAME;
+    }
+    if (!expected.schema().equals(actual.schema())) {
+      return new QueryVerdict(Kind.DIFFERENT, "the columns differ in name, type or nullability");
+    }
+    if (analyzedPlan == null) {
+      analyzedPlan = in(OFF, () -> session.analyzedPlan(query));
+    }
+    var order = ResultOrder.of(parsed, expected.columns());
+    var check = new AnswerCheck(order, statement.sql(), analyzedPlan);
+    return large
+        ? check.ofChecksums(Checksum.of(expected), Checksum.of(actual))
+        : check.ofRows(expected.rows(), actual.rows());
+  }
+
+  /** An error that only Kindling raises is a wrong answer, unless Spark's luck turns too. */
+  private QueryReport failed(QueryFailure failure, boolean large) {
+    if (failure.mode.equals(ON)) {
+      try {
+        time(OFF, large);
+        return untimed(Kind.DIFFERENT, "only with Kindling on: " + failure.getMessage());
+      } catch (QueryFailure both) {
+        return untimed(Kind.FAILED, String.valueOf(both.getMessage()));
+      }
+    }
+    return untimed(Kind.FAILED, String.valueOf(failure.getMessage()));
+  }
+
+  private QueryReport untimed(Kind kind, String note) {
+    return QueryReport.untimed(statement.name(), kind, note);
+  }
+
+  private <T> T in(String mode, Supplier<T> call) throws QueryFailure {
+    session.setMode(mode);
+    try {
+      return call.get();
+    } catch (Exception e) { // Scala throws checked exceptions undeclared.
+      // This throws if the failure was the server's end, which no later query would survive.
+      session.setMode(mode);
+      throw new QueryFailure(mode, e);
+    }
+  }
+
+  private static boolean isRight(QueryVerdict verdict) {
+    return Boolean.TRUE.equals(verdict.same());
+  }
+
+  private static double median(double[] values) {
+    double[] sorted = values.clone();
+    Arrays.sort(sorted);
+    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  }
+}
