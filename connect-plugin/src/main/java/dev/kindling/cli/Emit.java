@@ -3,22 +3,28 @@ package dev.kindling.cli;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.kindling.expression.translate.Emission;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** {@code kindling emit}: what the emitter makes of a select list. */
 @Command(name = "emit", description = "Shows the shape and the kernel of some SQL expressions.")
 final class Emit implements Callable<Integer> {
+  @Spec @Nullable CommandSpec spec;
+
   @Option(names = "--schema", paramLabel = "DDL", description = "The columns (${DEFAULT-VALUE}).")
   String schema = "d date, d2 date, i int, l bigint, ym interval year to month";
 
@@ -54,8 +60,8 @@ final class Emit implements Callable<Integer> {
     List<Path> files = out == null ? List.of() : write(emission.classFiles(), out);
     Summary summary = summarize(emission);
     if (json) {
-      System.out.println(
-          new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(summary));
+      stdout()
+          .println(new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(summary));
     } else {
       print(summary, files);
     }
@@ -90,7 +96,7 @@ final class Emit implements Callable<Integer> {
     return files;
   }
 
-  private static void print(Summary summary, List<Path> files) {
+  private void print(Summary summary, List<Path> files) {
     section("shape", summary.shape().lines().toList());
     section("hash", summary.hash().lines().toList());
     section(
@@ -109,8 +115,12 @@ final class Emit implements Callable<Integer> {
     }
   }
 
-  private static void section(String title, List<String> lines) {
+  private void section(String title, List<String> lines) {
     String body = lines.isEmpty() ? "none" : String.join("\n" + " ".repeat(10), lines);
-    System.out.printf("%-10s%s%n", title, body);
+    stdout().printf("%-10s%s%n", title, body);
+  }
+
+  private PrintWriter stdout() {
+    return Objects.requireNonNull(spec).commandLine().getOut();
   }
 }
