@@ -5,6 +5,7 @@ import static org.apache.parquet.hadoop.ParquetOutputFormat.BLOOM_FILTER_ENABLED
 import static org.apache.parquet.hadoop.ParquetOutputFormat.COLUMN_INDEX_TRUNCATE_LENGTH;
 import static org.apache.parquet.hadoop.ParquetOutputFormat.ENABLE_BYTE_STREAM_SPLIT;
 import static org.apache.parquet.hadoop.ParquetOutputFormat.PAGE_ROW_COUNT_LIMIT;
+import static org.apache.parquet.hadoop.ParquetOutputFormat.SIZE_STATISTICS_ENABLED;
 import static org.apache.parquet.hadoop.ParquetOutputFormat.STATISTICS_ENABLED;
 import static org.apache.parquet.hadoop.ParquetOutputFormat.STATISTICS_TRUNCATE_LENGTH;
 import static org.apache.parquet.hadoop.ParquetOutputFormat.VALIDATION;
@@ -33,6 +34,8 @@ final class WriterOptions {
           ENABLE_BYTE_STREAM_SPLIT,
           Set.of("false"),
           STATISTICS_ENABLED,
+          Set.of("true"),
+          SIZE_STATISTICS_ENABLED,
           Set.of("true"),
           VALIDATION,
           Set.of("false"),
