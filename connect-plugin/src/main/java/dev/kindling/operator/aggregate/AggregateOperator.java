@@ -14,7 +14,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 
@@ -27,15 +29,33 @@ final class AggregateOperator implements Operator {
   private final FusedInput input;
   private final Aggregation aggregation;
 
+  /** See {@link Segments}. */
+  private final List<Integer> clusteredBy;
+
   /** What turns the groups into the output, one after another. */
   private final List<BatchProcessor> finishing;
 
   AggregateOperator(
-      SparkPlan spark, FusedInput input, Aggregation aggregation, List<BatchProcessor> finishing) {
+      SparkPlan spark,
+      FusedInput input,
+      Aggregation aggregation,
+      List<Integer> clusteredBy,
+      List<BatchProcessor> finishing) {
     this.spark = spark;
     this.input = input;
     this.aggregation = aggregation;
+    this.clusteredBy = clusteredBy;
     this.finishing = finishing;
+  }
+
+  /** The columns of its output in which equal rows are adjacent. */
+  List<Attribute> clusteredOutput() {
+    // A step that gives each key once mixes its groups when it spills.
+    return aggregation.repeats() == Aggregation.Repeats.NEVER
+        ? List.of()
+        : clusteredBy.stream()
+            .map(key -> ((BaseAggregateExec) spark).groupingExpressions().apply(key).toAttribute())
+            .toList();
   }
 
   @Override
@@ -67,6 +87,7 @@ final class AggregateOperator implements Operator {
         new AggregateStage(
             execution.bind(input.processor()),
             aggregation,
+            clusteredBy,
             finishing.stream().map(execution::bind).toList(),
             new AggregateMemory.Metrics(
                 execution.metric(PEAK_MEMORY), execution.metric(SPILL_SIZE))));
@@ -75,12 +96,14 @@ final class AggregateOperator implements Operator {
   private record AggregateStage(
       BoundProcessor arguments,
       Aggregation aggregation,
+      List<Integer> clusteredBy,
       List<BoundProcessor> finishing,
       AggregateMemory.Metrics metrics)
       implements Tasks.Stage {
     @Override
     public BatchIterator open(BatchIterator input) {
-      BatchIterator output = aggregation.over(arguments.masked(input), metrics).bounded();
+      BatchIterator output =
+          aggregation.over(new Segments(arguments.masked(input), clusteredBy), metrics).bounded();
       for (BoundProcessor processor : finishing) {
         output = processor.project(output);
       }

@@ -124,7 +124,8 @@ final class AggregatePlanner {
         .map(result -> result instanceof Alias alias ? alias.child() : (Expression) result)
         .anyMatch(
             result ->
-                !(result instanceof Attribute) && result.references().contains(call.resultAttribute()));
+                !(result instanceof Attribute)
+                    && result.references().contains(call.resultAttribute()));
   }
 
   private Decision accept() {
@@ -133,19 +134,22 @@ final class AggregatePlanner {
     List<AggregateCall> translated =
         calls.stream().map(call -> AggregateCall.of(call, arguments, bufferIsRow)).toList();
     FusedInput input = context.fused(arguments.columns(), arguments.alsoShared());
+    List<Integer> clusteredBy =
+        isSortedOnlyForThis(input.source()) ? List.of() : clusteredBy(arguments.columns());
     Aggregation aggregation =
         new Aggregation(
             ValueTypes.of(arguments.columns()),
             keys.size(),
             translated.stream().flatMap(call -> call.aggregators().stream()).toList(),
             repeats(),
-            hasFastMap(),
+            hasFastMap() && clusteredBy.isEmpty(),
             sortFallback());
     SparkPlan source =
         isSortedOnlyForThis(input.source()) ? input.source().children().head() : input.source();
     SparkPlan result =
         new KindlingExec(
-            new AggregateOperator(unordered(), input, aggregation, finishing(translated)),
+            new AggregateOperator(
+                unordered(), input, aggregation, clusteredBy, finishing(translated)),
             List.of(source));
     List<SortOrder> order = orderToRestore();
     if (!order.isEmpty()) {
@@ -156,6 +160,32 @@ final class AggregatePlanner {
               List.of(result));
     }
     return Decision.accept(result, gain());
+  }
+
+  /** The keys that the input is sorted by, or that an earlier step has kept together. */
+  private List<Integer> clusteredBy(List<Expression> columns) {
+    if (sortFallback() != null || isShuffled()) {
+      return List.of();
+    }
+    SparkPlan input = context.input(0);
+    List<? extends Expression> order =
+        input instanceof KindlingExec own && own.operator() instanceof AggregateOperator below
+            ? below.clusteredOutput()
+            : Scala.list(input.outputOrdering()).stream().map(SortOrder::child).toList();
+    List<Expression> canonical =
+        columns.subList(0, keys.size()).stream().map(Expression::canonicalized).toList();
+    return order.stream()
+        .map(column -> canonical.indexOf(column.canonicalized()))
+        .takeWhile(key -> key >= 0)
+        .toList();
+  }
+
+  /** Whether it is a partial step before a shuffle. */
+  private boolean isShuffled() {
+    List<SparkPlan> ancestors = context.ancestors();
+    return repeats() != Aggregation.Repeats.NEVER
+        && !ancestors.isEmpty()
+        && ancestors.getFirst() instanceof ShuffleExchangeLike;
   }
 
   private boolean isLastStep() {
@@ -214,12 +244,7 @@ final class AggregatePlanner {
    * ignores.
    */
   private List<SortOrder> orderToRestore() {
-    List<SparkPlan> ancestors = context.ancestors();
-    boolean isShuffled =
-        repeats() != Aggregation.Repeats.NEVER
-            && !ancestors.isEmpty()
-            && ancestors.getFirst() instanceof ShuffleExchangeLike;
-    return isShuffled ? List.of() : List.copyOf(Scala.list(plan.outputOrdering()));
+    return isShuffled() ? List.of() : List.copyOf(Scala.list(plan.outputOrdering()));
   }
 
   /**

@@ -1,6 +1,5 @@
 package dev.kindling.operator.aggregate;
 
-import dev.kindling.expression.MaskedIterator;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.ValueType;
 import java.io.Serializable;
@@ -38,7 +37,7 @@ record Aggregation(
   }
 
   /** One task's groups: the keys, and then each function's columns. */
-  BatchIterator over(MaskedIterator input, AggregateMemory.Metrics metrics) {
+  BatchIterator over(Segments input, AggregateMemory.Metrics metrics) {
     if (fallback != null) {
       // Handing groups on early would change a percentile, where Spark's spills do not.
       SpillingAggregation groups = new SpillingAggregation(this, input, metrics);

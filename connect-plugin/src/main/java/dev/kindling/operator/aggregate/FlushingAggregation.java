@@ -1,7 +1,6 @@
 package dev.kindling.operator.aggregate;
 
 import dev.kindling.expression.MaskedBatch;
-import dev.kindling.expression.MaskedIterator;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import java.util.ArrayDeque;
@@ -29,7 +28,7 @@ final class FlushingAggregation implements BatchIterator {
   private static final int REPEATS_TO_RESUME = 3;
 
   private final Aggregation aggregation;
-  private final MaskedIterator input;
+  private final Segments input;
   private final AggregateMemory memory;
 
   /** What is to be handed on before any more is read, oldest first. */
@@ -40,8 +39,7 @@ final class FlushingAggregation implements BatchIterator {
   private @Nullable PassThrough passing;
   private boolean exhausted;
 
-  FlushingAggregation(
-      Aggregation aggregation, MaskedIterator input, AggregateMemory.Metrics metrics) {
+  FlushingAggregation(Aggregation aggregation, Segments input, AggregateMemory.Metrics metrics) {
     this.aggregation = aggregation;
     this.input = input;
     memory = new AggregateMemory(metrics, this::spill);
@@ -73,7 +71,7 @@ final class FlushingAggregation implements BatchIterator {
   private @Nullable Batch read() {
     MaskedBatch masked = input.next();
     if (masked == null) {
-      exhausted = true;
+      exhausted = !input.advance();
       flush();
       return null;
     }

@@ -1,7 +1,6 @@
 package dev.kindling.operator.aggregate;
 
 import dev.kindling.expression.MaskedBatch;
-import dev.kindling.expression.MaskedIterator;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import java.util.ArrayDeque;
@@ -20,7 +19,8 @@ final class SpillingAggregation implements BatchIterator {
   private final Aggregation aggregation;
   private final AggregateMemory memory;
   private final Deque<SpilledGroups.Partition> waiting = new ArrayDeque<>();
-  private @Nullable MaskedIterator input;
+  private final Segments input;
+  private boolean hasSegment = true;
   private int level;
   private boolean fellBack;
 
@@ -29,8 +29,7 @@ final class SpillingAggregation implements BatchIterator {
   private @Nullable SpilledGroups spilled;
   private @Nullable GroupOutput output;
 
-  SpillingAggregation(
-      Aggregation aggregation, MaskedIterator input, AggregateMemory.Metrics metrics) {
+  SpillingAggregation(Aggregation aggregation, Segments input, AggregateMemory.Metrics metrics) {
     this.aggregation = aggregation;
     this.input = input;
     memory = new AggregateMemory(metrics, this::spill);
@@ -38,11 +37,6 @@ final class SpillingAggregation implements BatchIterator {
 
   @Override
   public @Nullable Batch next() {
-    if (input != null) {
-      MaskedIterator batches = input;
-      input = null;
-      readInput(batches);
-    }
     while (true) {
       Batch batch = output == null ? null : output.next();
       if (batch != null) {
@@ -50,10 +44,14 @@ final class SpillingAggregation implements BatchIterator {
       }
       output = null;
       memory.release();
-      if (waiting.isEmpty()) {
+      if (!waiting.isEmpty()) {
+        readPartition(waiting.removeFirst());
+      } else if (hasSegment) {
+        readSegment();
+        hasSegment = input.advance();
+      } else {
         return null;
       }
-      readPartition(waiting.removeFirst());
     }
   }
 
@@ -62,10 +60,11 @@ final class SpillingAggregation implements BatchIterator {
     return fellBack;
   }
 
-  private void readInput(MaskedIterator batches) {
+  private void readSegment() {
+    level = 0;
     // A task with no row sets nothing up, unless it has to give the one group of no keys.
     groups = aggregation.keys() == 0 ? new GroupTable(aggregation) : null;
-    for (MaskedBatch masked = batches.next(); masked != null; masked = batches.next()) {
+    for (MaskedBatch masked = input.next(); masked != null; masked = input.next()) {
       if (spilled != null) {
         spillRows(spilled, SpilledGroups.selected(masked));
       } else {
