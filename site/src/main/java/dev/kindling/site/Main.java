@@ -1,5 +1,6 @@
 package dev.kindling.site;
 
+import dev.kindling.site.pages.Documents;
 import dev.kindling.site.pages.RunSummary;
 import dev.kindling.site.pages.Site;
 import dev.kindling.site.results.Results;
@@ -50,6 +51,15 @@ public final class Main implements Callable<Integer> {
   private @Nullable Path summary;
 
   @Option(
+      names = "--docs",
+      paramLabel = "DIR",
+      arity = "0..1",
+      fallbackValue = "${sys:kindling.home:-.}",
+      description =
+          "Write instead docs/performance.md, its figures and the README's table (default: in this repository).")
+  private @Nullable Path docs;
+
+  @Option(
       names = "--results",
       paramLabel = "DIR",
       description = "The results files (default: the repository's results folder).")
@@ -86,8 +96,8 @@ public final class Main implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    if (Stream.of(port, out, figures, summary).filter(Objects::nonNull).count() > 1) {
-      throw refusal("give only one of --port, --out, --figures and --summary");
+    if (Stream.of(port, out, figures, summary, docs).filter(Objects::nonNull).count() > 1) {
+      throw refusal("give only one of --port, --out, --figures, --summary and --docs");
     }
     try {
       Results read = read(results);
@@ -97,16 +107,17 @@ public final class Main implements Callable<Integer> {
         Site.of(read).writeTo(destination(out));
         spec.commandLine().getOut().println("Wrote the site to " + out.resolve("index.html"));
       } else if (figures != null) {
-        if (read.runs().isEmpty()) {
-          throw refusal(results + " has no results to draw");
-        }
-        Site.of(read)
+        Site.of(drawable(read))
             .writeFiguresTo(destination(figures))
             .forEach(spec.commandLine().getOut()::println);
+      } else if (docs != null) {
+        Documents.write(drawable(read).runs(), docs).forEach(spec.commandLine().getOut()::println);
       } else {
         serve(port == null ? DEFAULT_PORT : port);
       }
       return CommandLine.ExitCode.OK;
+    } catch (Documents.NoMarkers e) {
+      throw refusal(String.valueOf(e.getMessage()));
     } catch (IOException e) {
       throw refusal("cannot use " + e.getMessage() + " (" + e.getClass().getSimpleName() + ")");
     }
@@ -133,6 +144,13 @@ public final class Main implements Callable<Integer> {
       spec.commandLine()
           .getErr()
           .println("kindling site: left out " + problem.file() + ": " + problem.cause());
+    }
+    return read;
+  }
+
+  private Results drawable(Results read) {
+    if (read.runs().isEmpty()) {
+      throw refusal(results + " has no results to draw");
     }
     return read;
   }

@@ -19,6 +19,9 @@ final class MadeUp {
 
   static final Results RESULTS = read(FOLDER);
 
+  /** Runs with totals and peers, laid out as the runner's suites lay them out. */
+  static final Results WORKLOADS = read(Path.of("src/test/resources/made-up-workloads"));
+
   private MadeUp() {}
 
   static Results read(Path folder) {

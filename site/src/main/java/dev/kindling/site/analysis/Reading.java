@@ -1,5 +1,6 @@
 package dev.kindling.site.analysis;
 
+import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
@@ -8,6 +9,7 @@ import dev.kindling.site.results.Measurement;
 import dev.kindling.site.results.Quantity;
 import dev.kindling.site.results.Run;
 import java.math.BigInteger;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -28,12 +30,18 @@ import org.jspecify.annotations.Nullable;
 public record Reading(
     Run run, Measurement measurement, String label, Estimate value, @Nullable Estimate reference) {
 
+  /** For readings that have a ratio: the worst first. */
+  public static final Comparator<Reading> BY_RATIO =
+      comparingDouble(reading -> Objects.requireNonNull(reading.ratio()).median());
+
   /** The run's readings, in the file's order. */
   public static List<Reading> of(Run run) {
     Map<Measurement.Case, Map<String, Estimate>> cases =
         run.measurements().stream()
             .collect(
-                groupingBy(Measurement::measuredCase, toMap(Measurement::variant, Estimate::of)));
+                groupingBy(
+                    Measurement::measuredCase,
+                    toMap(Measurement::variant, m -> Totals.estimate(m, run))));
     Map<String, Map<String, String>> shared = sharedParameters(run);
     return run.measurements().stream()
         .map(
@@ -69,6 +77,33 @@ public record Reading(
                         it.getKey(),
                         throughout ? "throughout" : "in: " + String.join("; ", it.getValue())))
         .collect(joining());
+  }
+
+  /** The same samples with another variant of the case as their baseline, and no target. */
+  Reading against(Reading baseline) {
+    Measurement m = measurement;
+    var rebased =
+        new Measurement(
+            m.benchmark(),
+            m.parameters(),
+            m.variant(),
+            baseline.variant(),
+            m.unit(),
+            m.samples(),
+            null,
+            null,
+            m.tier());
+    return new Reading(run, rebased, label, value, baseline.value);
+  }
+
+  /** Whether it is a sum or a mean of other readings. */
+  public boolean isTotal() {
+    return Totals.isTotal(measurement);
+  }
+
+  /** Whether its median is worse than its baseline's, be it only by noise. */
+  public boolean isBehind() {
+    return reference != null && value.median() > reference.median();
   }
 
   public String variant() {

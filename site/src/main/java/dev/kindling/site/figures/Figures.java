@@ -19,6 +19,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 
@@ -108,9 +109,23 @@ public final class Figures {
         name, title, key + settings(readings), axis, log ? null : Double.valueOf(0), groups);
   }
 
-  /** Where the readings were taken, as the end of a caption. */
+  /** Where the readings were taken, as the end of a caption. It says so if they mix runs. */
   public static String settings(List<Reading> readings) {
-    return readings.stream().map(r -> r.run().setting()).distinct().collect(joining("; ", "", "."));
+    Map<String, Run> runs = new LinkedHashMap<>();
+    readings.forEach(reading -> runs.put(reading.run().id(), reading.run()));
+    if (runs.size() == 1) {
+      return readings.getFirst().run().setting() + ".";
+    }
+    return runs.values().stream()
+        .collect(
+            groupingBy(
+                run -> run.machine().label(),
+                LinkedHashMap::new,
+                mapping(run -> run.suite() + " at " + run.revision(), joining(", "))))
+        .entrySet()
+        .stream()
+        .map(machine -> machine.getValue() + " on " + machine.getKey())
+        .collect(joining("; ", "The rows are from " + runs.size() + " separate runs: ", "."));
   }
 
   /** The row of a reading that has a ratio. */

@@ -13,7 +13,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The templates and assets on the class path. Templates escape every value as HTML. */
+/**
+ * The templates and assets on the class path. Templates escape every value, as HTML or as Markdown.
+ */
 final class Resources {
   private static final String CHART_JS =
       "/META-INF/resources/webjars/chart.js/4.5.1/dist/chart.umd.min.js";
@@ -30,6 +32,10 @@ final class Resources {
     return TEMPLATES
         .computeIfAbsent(template, name -> MUSTACHE.compile(source(name)))
         .execute(page);
+  }
+
+  static String markdown(String template, Object view) {
+    return MUSTACHE.withEscaper(Markdown::text).compile(source(template + ".md")).execute(view);
   }
 
   static String json(Object value) {

@@ -1,5 +1,7 @@
 package dev.kindling.site.pages;
 
+import static dev.kindling.site.pages.Markdown.text;
+
 import dev.kindling.site.analysis.Change;
 import dev.kindling.site.analysis.Reading;
 import dev.kindling.site.analysis.Verdict;
@@ -91,10 +93,5 @@ public final class RunSummary {
   private static String amount(Reading reading) {
     return Words.median(reading)
         + (reading.ratio() == null ? "" : " (" + Words.ratio(reading) + ")");
-  }
-
-  /** Keeps text from a file on its line and out of Markdown's syntax. */
-  private static String text(String text) {
-    return text.replaceAll("\\R|\\p{Cc}", " ").replaceAll("[\\\\`*_\\[\\]<>|&~#$!]", "\\\\$0");
   }
 }

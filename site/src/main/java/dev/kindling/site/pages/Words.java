@@ -1,11 +1,13 @@
 package dev.kindling.site.pages;
 
+import dev.kindling.site.analysis.Engine;
 import dev.kindling.site.analysis.Estimate;
 import dev.kindling.site.analysis.Reading;
 import dev.kindling.site.analysis.Verdict;
 import dev.kindling.site.results.Quantity;
 import java.util.List;
 import java.util.function.DoubleFunction;
+import java.util.stream.Stream;
 
 /** The phrases that several pages make of readings. */
 final class Words {
@@ -14,6 +16,26 @@ final class Words {
   /** Its case and its variant, for use away from its run. */
   static String name(Reading reading) {
     return reading.fullLabel() + " (" + reading.variant() + ")";
+  }
+
+  /** Its case within its run, and its variant unless that is Kindling as it ships. */
+  static String subject(Reading reading) {
+    return reading.label()
+        + (reading.variant().equals("kindling") ? "" : " (" + reading.variant() + ")");
+  }
+
+  /** What follows a ratio, such as " Comet"; empty if the reading is not judged by one. */
+  static String baseline(Reading reading) {
+    String baseline = reading.measurement().baseline();
+    if (baseline == null || reading.ratio() == null || reading.measurement().limit() != null) {
+      return "";
+    }
+    return " "
+        + Stream.of(Engine.values())
+            .filter(engine -> engine.variant().equals(baseline))
+            .map(Engine::title)
+            .findFirst()
+            .orElse("\"" + baseline + "\"");
   }
 
   static String median(Reading reading) {
