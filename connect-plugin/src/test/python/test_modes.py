@@ -95,7 +95,9 @@ class RouteModeTest(ServerTest):
             self.assertEqual(self.spark.sql("SELECT * FROM {t}", t=off).collect()[0].total, TOTAL)
 
     def test_a_route_holds_in_subqueries_and_broadcasts(self) -> None:
-        joined = self.spark.sql(
+        spark = connect()
+        spark.conf.set("spark.kindling.oneJob.maxRows", 0)
+        joined = spark.sql(
             f"""SELECT /*+ BROADCAST(b) */ count(*) FROM range(100) a
                 JOIN (SELECT id * 3 % 7 AS k FROM range(7)) b ON a.id = k
                 WHERE a.id * 2 < ({QUERY})"""

@@ -1,6 +1,7 @@
 package dev.kindling;
 
 import dev.kindling.exec.KindlingPlan;
+import dev.kindling.onejob.CollectedResult;
 import dev.kindling.operator.OperatorRules;
 import dev.kindling.plan.PlanReport;
 import dev.kindling.spark.Mode;
@@ -27,7 +28,8 @@ public final class Explanation implements ExtendedExplainGenerator {
       return text + "off\n";
     }
     SparkPlan shown = plan;
-    if (plan instanceof AdaptiveSparkPlanExec adaptive && !adaptive.isFinalPlan()) {
+    SparkPlan top = plan instanceof CollectedResult root ? root.child().children().head() : plan;
+    if (top instanceof AdaptiveSparkPlanExec adaptive && !adaptive.isFinalPlan()) {
       // Spark asks for this text again at each stage of a running query.
       if (isRunning(adaptive)) {
         return text + "planned stage by stage\n";

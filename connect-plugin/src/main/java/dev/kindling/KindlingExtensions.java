@@ -1,6 +1,6 @@
 package dev.kindling;
 
-import dev.kindling.driver.OneJobStrategy;
+import dev.kindling.onejob.OneJobPlanner;
 import dev.kindling.operator.OperatorRules;
 import dev.kindling.operator.join.SortMarks;
 import dev.kindling.plan.LiftMarks;
@@ -22,7 +22,7 @@ public final class KindlingExtensions implements Function1<SparkSessionExtension
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectPlannerStrategy(_ -> new LiftMarks());
-    extensions.injectPlannerStrategy(OneJobStrategy::new);
+
     extensions.injectPlannerStrategy(_ -> new SortMarks());
     extensions.injectQueryStagePrepRule(_ -> new BeforeStages());
     extensions.injectColumnar(_ -> new Columnar());
@@ -39,6 +39,9 @@ public final class KindlingExtensions implements Function1<SparkSessionExtension
   }
 
   private static final class Columnar extends ColumnarRule {
+    private static final OneJobPlanner ONE_JOB =
+        new OneJobPlanner(OperatorRules.PLANNER, Columnar::lastRules);
+
     @Override
     public Rule<SparkPlan> preColumnarTransitions() {
       return new Rule<>() {
@@ -58,12 +61,18 @@ public final class KindlingExtensions implements Function1<SparkSessionExtension
       return new Rule<>() {
         @Override
         public SparkPlan apply(SparkPlan plan) {
+          SparkPlan oneJob = ONE_JOB.plan(plan);
+          if (oneJob != null) {
+            return oneJob;
+          }
           SparkPlan planned = OperatorRules.PLANNER.rewrite(plan);
-          return Settings.mode(conf()) == Mode.OFF
-              ? planned
-              : ShuffleRule.rewrite(SlotRule.rewrite(ParquetRule.rewrite(planned)));
+          return Settings.mode(conf()) == Mode.OFF ? planned : lastRules(planned);
         }
       };
+    }
+
+    private static SparkPlan lastRules(SparkPlan planned) {
+      return ShuffleRule.rewrite(SlotRule.rewrite(ParquetRule.rewrite(planned)));
     }
   }
 }

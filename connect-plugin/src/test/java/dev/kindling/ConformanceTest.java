@@ -8,6 +8,7 @@ import dev.kindling.plan.PlanReport;
 import dev.kindling.spark.Settings;
 import dev.kindling.testing.Edge;
 import dev.kindling.testing.Edge.Source;
+import dev.kindling.testing.OneJob;
 import dev.kindling.testing.Outcome;
 import dev.kindling.testing.PlanInvariants;
 import dev.kindling.testing.Tiers;
@@ -27,8 +28,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * The SQL cases against uncached stock Spark. By default a case runs up to four times, which
- * between them cover both sources, the tiers that users get, and 2 and 200 shuffle partitions.
- * {@code -Dkindling.conformance=all} runs every pairing of source and tier.
+ * between them cover both sources, the tiers that users get, and 2 and 200 shuffle partitions. One
+ * that Spark shuffles or broadcasts also runs as one job. {@code -Dkindling.conformance=all} runs
+ * every pairing of source and tier.
  */
 class ConformanceTest {
   private static final String ROTATING = "rotating";
@@ -65,6 +67,19 @@ class ConformanceTest {
   private static int operators;
 
   private static int operatorsOnKindling;
+
+  /** Of the cases that have an exchange and give rows: all, and those that ran as one job. */
+  private static int staged;
+
+  private static int inOneJob;
+
+  @AfterAll
+  static void mostCasesWithStagesRunAsOneJob() {
+    if (System.getProperty("kindling.cases") == null) {
+      System.out.printf("%d of %d cases with stages ran as one job%n", inOneJob, staged);
+      assertThat(100.0 * inOneJob / staged).isGreaterThanOrEqualTo(60);
+    }
+  }
 
   @AfterAll
   static void mostOperatorsAreKindlings() {
@@ -104,6 +119,42 @@ class ConformanceTest {
       if (EVERY_PAIRING || at < 2 || hasKernels || runs.get(at).tier.equals("auto")) {
         hasKernels |= check(each, runs.get(at), expected);
       }
+    }
+    if (expected.isValid()
+        && expected.plan().toString().matches("(?s).*(Exchange|TakeOrdered).*")) {
+      for (Run run : EVERY_PAIRING ? runs : List.of(runs.getLast())) {
+        checkInOneJob(each, run, expected);
+      }
+    }
+  }
+
+  private static void checkInOneJob(Case each, Run run, Outcome withFewPartitions) {
+    SparkSession session = session(run.source, each, run.partitions);
+    session.conf().set(Settings.ONE_JOB_MAX_ROWS, OneJob.MAX_ROWS);
+    Outcome actual;
+    try {
+      actual = withKindling(each, run);
+    } finally {
+      session.conf().set(Settings.ONE_JOB_MAX_ROWS, "0");
+    }
+    String what = each.name + " as one job, " + run;
+    checkAnswer(each, run, actual, withFewPartitions, what);
+    assertThat(OneJob.raisedAlone(actual)).as(what + " raised an error").isFalse();
+    staged += each.raises == null ? 1 : 0;
+    inOneJob += OneJob.answered(actual) ? 1 : 0;
+  }
+
+  private static void checkAnswer(
+      Case each, Run run, Outcome actual, Outcome withFewPartitions, String what) {
+    // Few answers depend on the partitions, so Spark is asked again only if this one might.
+    Outcome expected =
+        run.partitions == FEW_PARTITIONS || actual.equals(withFewPartitions)
+            ? withFewPartitions
+            : withoutKindling(each, Source.PARQUET, run.partitions);
+    if (each.ordered) {
+      actual.assertSameInOrderAs(expected, what);
+    } else {
+      actual.assertSameAs(expected, what);
     }
   }
 
@@ -154,16 +205,8 @@ class ConformanceTest {
     Map<String, Long> before = Engine.shared().stats();
     Outcome actual = withKindling(each, run);
     Map<String, Long> after = Engine.shared().stats();
-    // Few answers depend on the partitions, so Spark is asked again only if this one might.
-    Outcome expected =
-        run.partitions == FEW_PARTITIONS || actual.equals(withFewPartitions)
-            ? withFewPartitions
-            : withoutKindling(each, Source.PARQUET, run.partitions);
-    if (each.ordered) {
-      actual.assertSameInOrderAs(expected, each.name + ", " + run);
-    } else {
-      actual.assertSameAs(expected, each.name + ", " + run);
-    }
+
+    checkAnswer(each, run, actual, withFewPartitions, each.name + ", " + run);
     if (each.raises == null) {
       checkPlan(each, run, actual, withFewPartitions);
     }

@@ -35,7 +35,7 @@ class SettingsTest {
     "spark.kindling.enabled, set spark.kindling.mode to auto or off",
     "spark.kindling.mod, Did you mean spark.kindling.mode?",
     "spark.Kindling.Tier, Did you mean spark.kindling.tier?",
-    "spark.kindling.threads, 'spark.kindling.mode, spark.kindling.shapes.dir, spark.kindling.tier'"
+    "spark.kindling.threads, 'spark.kindling.mode, spark.kindling.oneJob.maxRows, spark.kindling'"
   })
   void explainWarnsOfASessionsUnknownKey(String key, String advice) {
     String explain = "EXPLAIN SELECT id + 1 FROM range(3)";

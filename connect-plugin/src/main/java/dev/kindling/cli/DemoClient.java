@@ -2,8 +2,11 @@ package dev.kindling.cli;
 
 import dev.kindling.cli.DemoSession.Counters;
 import dev.kindling.cli.DemoSession.Run;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -13,6 +16,9 @@ final class DemoClient {
   private static final String BIG = "days";
   private static final String SALES = "sales";
   private static final String SMALL = "few_days";
+  private static final String FEW_SALES = "few_sales";
+  private static final int PANEL_ROWS = 200_000;
+  private static final int PANEL_WARM_UPS = 10;
   private static final int SMALL_ROWS = 100_000;
   private static final int RUNS = 3;
   private static final int FIRST_RUNS = 7;
@@ -94,8 +100,37 @@ final class DemoClient {
             .limit(FIRST_RUNS + 1)
             .toList());
 
+    comparePanels();
     System.out.printf(
         "%nEvery answer equals Spark's own. 'off' is spark.kindling.mode=off on the same server.%n");
+  }
+
+  private void comparePanels() throws InterruptedException {
+    Map<String, IntFunction<String>> panels = new LinkedHashMap<>();
+    panels.put("GROUP BY, ORDER BY", price -> Workloads.revenueByRegion(FEW_SALES, price));
+    panels.put("JOIN, GROUP BY, top 3", price -> Workloads.topManagers(FEW_SALES, price));
+    session.collect("SET spark.sql.shuffle.partitions=200");
+    session.collect("CACHE TABLE " + FEW_SALES + " AS " + Workloads.sales(PANEL_ROWS));
+    session.collect(Workloads.CACHE_REGIONS);
+    System.out.printf(
+        "%nDashboard panels over %,d rows, with a new filter value each time, median of %d runs%n",
+        PANEL_ROWS, FIRST_RUNS);
+    for (boolean on : List.of(false, true)) {
+      session.kindling(on);
+      for (int price = 0; price < PANEL_WARM_UPS; price++) {
+        for (IntFunction<String> panel : panels.values()) {
+          session.collect(panel.apply(price));
+        }
+      }
+    }
+    session.awaitWarm();
+    System.out.printf(LINE, "", "off", "on", "speed-up", "new classes, off and on");
+    panels.forEach(
+        (name, panel) ->
+            compareFirstRuns(
+                name, IntStream.rangeClosed(100, 100 + FIRST_RUNS).mapToObj(panel).toList()));
+    System.out.printf(
+        "  Off, each has several jobs, with shuffles between them. On, it is one job of one task.%n");
   }
 
   private void compareWarm(Query query) {

@@ -21,6 +21,13 @@ public final class Workloads {
   /** The session's time zone for {@link #salesDashboard}. */
   public static final String SALES_ZONE = "America/New_York";
 
+  /** The dimension that {@link #topManagers} joins. */
+  static final String CACHE_REGIONS =
+      """
+      CACHE TABLE regions AS SELECT * FROM VALUES
+        ('north', 'A'), ('south', 'B'), ('east', 'C'), ('west', 'D'), ('central', 'A'),
+        ('islands', 'B'), ('overseas', 'E') AS regions (region, manager)""";
+
   private Workloads() {}
 
   /** The query that makes the rows: two dates (one with nulls), an int, a bigint, an interval. */
@@ -122,6 +129,23 @@ public final class Workloads {
           AND region IN ('north', 'east', 'overseas')
         GROUP BY 1"""
         .formatted(table);
+  }
+
+  /** A panel over a table of {@link #sales}. */
+  static String revenueByRegion(String table, int leastPrice) {
+    return """
+        SELECT region, sum(price * quantity) AS revenue, count(*) AS sales
+        FROM %s WHERE price >= %s GROUP BY region ORDER BY revenue DESC"""
+        .formatted(table, leastPrice);
+  }
+
+  /** A panel that joins a table of {@link #sales}. */
+  static String topManagers(String table, int leastPrice) {
+    return """
+        SELECT manager, sum(price * quantity) AS revenue
+        FROM %s JOIN regions USING (region) WHERE price >= %s
+        GROUP BY manager ORDER BY revenue DESC, manager LIMIT 3"""
+        .formatted(table, leastPrice);
   }
 
   private static String dateCall(String date, RandomGenerator random) {

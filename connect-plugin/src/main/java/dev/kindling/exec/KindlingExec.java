@@ -288,7 +288,8 @@ public final class KindlingExec extends SparkPlan implements KindlingPlan {
 
   private record Counted(SQLMetric rows) implements Tasks.Stage {
     @Override
-    public BatchIterator open(BatchIterator input) {
+    public BatchIterator open(BatchIterator output) {
+      BatchIterator input = Budget.metered(output);
       return () -> {
         Batch batch = input.next();
         if (batch != null) {
@@ -303,7 +304,7 @@ public final class KindlingExec extends SparkPlan implements KindlingPlan {
       implements Tasks.PartitionFunction<ColumnarBatch, Batch> {
     @Override
     public Iterator<Batch> apply(Iterator<ColumnarBatch> input) {
-      return Tasks.iterator(ColumnarBatches.toBatches(input, types));
+      return Tasks.iterator(Budget.metered(ColumnarBatches.toBatches(input, types)));
     }
   }
 

@@ -43,6 +43,14 @@ public final class Tasks {
         left.sparkContext(), new Zipped(zip), left, right, false, tag, tag, tag);
   }
 
+  /**
+   * One partition, with the rows of all the input's in their order. It takes no shuffle, and opens
+   * each partition only when its rows are asked for.
+   */
+  public static RDD<Batch> concatenate(RDD<Batch> input) {
+    return new ConcatenatedRDD(input);
+  }
+
   /** So many partitions, each of which holds its own index as an {@link Integer}. */
   public static RDD<Object> indexes(SparkContext spark, int partitions) {
     // Partitions travel by the user's serializer, and Kryo may refuse all but Spark's classes.

@@ -35,7 +35,9 @@ final class Operators {
   static boolean isPlumbing(SparkPlan node) {
     return switch (node) {
       case KindlingExec own -> own.operator().isPlumbing();
-      case WriteFilesExecBase _ -> true;
+      case WriteFilesExecBase _, WholeQuery _ -> true;
+      // Spark plans these only at the root, as the way in which the driver collects the result.
+      case CollectLimitExec _, CollectTailExec _ -> true;
       case KindlingPlan _ -> false;
       case WholeStageCodegenExec _, InputAdapter _, AdaptiveSparkPlanExec _, QueryStageExec _ ->
           true;
@@ -43,8 +45,6 @@ final class Operators {
       case ColumnarToRowTransition _, RowToColumnarTransition _ -> true;
       case ExecutedCommandExec _, DataWritingCommandExec _, V2CommandExec _ -> true;
       case CommandResultExec _, EmptyRelationExec _ -> true;
-      // Spark plans these only at the root, as the way in which the driver collects the result.
-      case CollectLimitExec _, CollectTailExec _ -> true;
       default -> node.children().isEmpty() && node.supportsColumnar();
     };
   }

@@ -147,6 +147,10 @@ public final class PlanReport {
     } else if (plan instanceof WriteFilesExec) {
       Reasons.of(plan).forEach(fallback -> add(plan, fallback));
     }
+    if (plan instanceof WholeQuery whole && whole.whyInStages() != null) {
+      String reason = "the query did not run as one job, since " + whole.whyInStages();
+      add(plan, new Fallback(null, reason, false));
+    }
     Scala.list(plan.children()).forEach(this::collect);
     Scala.list(plan.subqueries()).forEach(this::collect);
   }

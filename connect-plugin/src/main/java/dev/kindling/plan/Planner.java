@@ -93,7 +93,7 @@ final class Planner {
   private Planned visit(SparkPlan node, Position position) {
     if (node.children().isEmpty()
         || node instanceof AQEShuffleReadExec
-        || (node instanceof KindlingPlan && !(node instanceof DriverSide))) {
+        || node instanceof KindlingPlan) {
       return source(node, position);
     }
     Position below = node instanceof ColumnarToRowExec ? position : position.below(node, conf);
@@ -118,7 +118,7 @@ final class Planner {
             conf);
     RowLimits limits =
         new RowLimits(putsOffError, RowOnlyOperators.whyRowsOnly(node, position, putsOffError));
-    return (Operators.isPlumbing(node) && ruleFor(node) == null) || node instanceof KindlingPlan
+    return Operators.isPlumbing(node) && ruleFor(node) == null
         ? new Planned(kept, null, limits)
         : offer(node, position, children, kept, limits);
   }

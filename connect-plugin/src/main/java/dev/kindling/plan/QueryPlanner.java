@@ -42,6 +42,10 @@ public final class QueryPlanner {
 
   /** Replaces Spark's operators by Kindling's, in a plan that has Spark's transitions. */
   public SparkPlan rewrite(SparkPlan plan) {
+    return rewrite(plan, false);
+  }
+
+  private SparkPlan rewrite(SparkPlan plan, boolean anyCost) {
     // Selecting from the status functions runs no job, and must not hold up the warming that a
     // client is waiting for. An aggregate or a sort of their rows is a query like any other.
     if (!(plan instanceof LocalTableScanExec)) {
@@ -59,7 +63,8 @@ public final class QueryPlanner {
     Settings.unknownKeys(conf).ifPresent(text -> Warnings.once(text, null));
     boolean strict = marked || mode == Mode.REQUIRE;
     SparkPlan rewritten =
-        new Planner(rules, conf, strict || Settings.pinnedTier(conf) != null).rewrite(plan);
+        new Planner(rules, conf, anyCost || strict || Settings.pinnedTier(conf) != null)
+            .rewrite(plan);
     if (marked) {
       RequireMode.refuseMarks(rewritten);
     }
@@ -74,8 +79,18 @@ public final class QueryPlanner {
    * running.
    */
   public SparkPlan predict(SparkPlan plan) {
+    return planWhole(plan, false);
+  }
+
+  /**
+   * Plans all the stages of a query at once.
+   *
+   * @param anyCost takes every operator that can be taken. Over few rows, Spark's would cost more
+   *     for their generated code than they could save.
+   */
+  public SparkPlan planWhole(SparkPlan plan, boolean anyCost) {
     var transitions = new ApplyColumnarRulesAndInsertTransitions(Scala.seq(List.of()), false);
-    return rewrite(transitions.apply(RowOnlyOperators.keepOnRows(plan)));
+    return rewrite(transitions.apply(RowOnlyOperators.keepOnRows(plan)), anyCost);
   }
 
   /** The report of a plan that need not have run. */

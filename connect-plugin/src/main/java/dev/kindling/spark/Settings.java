@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Settings {
   public static final String MODE = "spark.kindling.mode";
   public static final String TIER = "spark.kindling.tier";
+  public static final String ONE_JOB_MAX_ROWS = "spark.kindling.oneJob.maxRows";
   public static final String SHAPES_DIR = "spark.kindling.shapes.dir";
 
   public static final String WARM_UP_QUERIES = "spark.kindling.warmUp.queries";
@@ -46,6 +47,15 @@ public final class Settings {
           .intConf()
           .checkValue(queries -> (Integer) queries >= 0, "It must be 0 or more.")
           .createWithDefault(400);
+
+  private static final ConfigEntry<Object> ONE_JOB_MAX_ROWS_ENTRY =
+      SQLConf.buildConf(ONE_JOB_MAX_ROWS)
+          .doc(
+              "A query whose tables have at most this many rows in all runs as"
+                  + " [one job](floor.md), with no shuffle. With 0, every query keeps its stages.")
+          .intConf()
+          .checkValue(rows -> (Integer) rows >= 0, "It must be 0 or more.")
+          .createWithDefault(500_000);
 
   static {
     SQLConf.buildStaticConf(SHAPES_DIR)
@@ -77,6 +87,10 @@ public final class Settings {
 
   public static int warmUpQueries(SparkConf conf) {
     return (Integer) conf.get(WARM_UP_QUERIES_ENTRY);
+  }
+
+  public static int oneJobMaxRows(SQLConf conf) {
+    return (Integer) conf.getConf(ONE_JOB_MAX_ROWS_ENTRY);
   }
 
   /** Every setting, by key. The docs' table is made from these. */

@@ -2,6 +2,7 @@ package dev.kindling.warmup;
 
 import dev.kindling.exec.ArrowConversion;
 import dev.kindling.exec.KindlingExec;
+import dev.kindling.exec.LocalTask;
 import dev.kindling.exec.Tasks;
 import dev.kindling.operator.OperatorRules;
 import dev.kindling.source.parquet.ParquetRule;

@@ -1,5 +1,6 @@
 package dev.kindling.warmup;
 
+import dev.kindling.exec.LocalTask;
 import dev.kindling.source.cache.PackedCacheSerializer;
 import dev.kindling.spark.Scala;
 import java.io.File;

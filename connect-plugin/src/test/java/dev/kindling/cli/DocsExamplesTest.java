@@ -102,7 +102,9 @@ class DocsExamplesTest {
   }
 
   private static void checkQuery(Block block) {
-    SparkSession session = LocalSpark.session("spark.sql.shuffle.partitions=200");
+    SparkSession session =
+        LocalSpark.session(
+            "spark.sql.shuffle.partitions=200", "spark.kindling.oneJob.maxRows=500000");
     try {
       String output = "";
       for (String sql : block.query().strip().split("(?m);$", 0)) {

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The SQL tab shows each of Kindling's plan nodes under Kindling's name, and with metrics. */
 class OperatorNamesTest {
-  private final SparkSession session = LocalSpark.session("spark.kindling.tier=spark");
+  private final SparkSession session =
+      LocalSpark.session("spark.kindling.tier=spark", "spark.kindling.oneJob.maxRows=100");
   private final List<SparkPlan> nodes = new ArrayList<>();
 
   @Test
@@ -47,7 +48,8 @@ class OperatorNamesTest {
     assertThat(nodes.stream().map(node -> node.getClass().getSimpleName()))
         .contains(
             "KindlingExec",
-            "DriverAggregate",
+            "CollectedResult",
+            "OneJobExec",
             "KindlingShuffleExchange",
             "KindlingBroadcastExchange",
             "KindlingWriteFiles");

@@ -53,6 +53,8 @@ final class ClusterIT {
                 "--conf=spark.connect.grpc.interceptor.classes=" + OWN + "$Interceptor",
                 "--conf=spark.serializer=org.apache.spark.serializer.KryoSerializer",
                 "--conf=spark.kryo.registrationRequired=true",
+                // The tables are small, and are meant to reach both executors.
+                "--conf=spark.kindling.oneJob.maxRows=0",
                 // Or a dead executor's map outputs would still be read from this machine's disk.
                 "--conf=spark.shuffle.readHostLocalDisk=false",
                 "--conf=spark.shuffle.io.maxRetries=0",
@@ -145,6 +147,19 @@ final class ClusterIT {
         UNION ALL SELECT 0, count(*), sum(id * 3), max(year(d)) FROM %1$s\
         """;
     assertThat(kindling.rows(query.formatted("t"))).isEqualTo(stock.rows(query.formatted(ROWS)));
+  }
+
+  @Test
+  @Order(3)
+  void aSmallQueryRunsAsOneJobOnAnExecutor() {
+    String join = "SELECT month(d), count(*) FROM %s JOIN range(9) b ON id2 = b.id GROUP BY 1";
+    String table = "(SELECT d, id % 11 AS id2 FROM " + ROWS + ")";
+    try (SqlClient client = new SqlClient(server.port(), "spark.kindling.oneJob.maxRows=500000")) {
+      for (String query : List.of(join.formatted(table), "SELECT max(d) FROM " + table)) {
+        assertThat(client.rows("EXPLAIN " + query).getFirst()).contains("KindlingOneJob");
+        assertThat(client.rows(query)).isEqualTo(stock.rows(query));
+      }
+    }
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.spark.Settings;
 import dev.kindling.testing.LocalSpark;
+import dev.kindling.testing.OneJob;
 import dev.kindling.testing.Outcome;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -18,6 +19,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,6 +67,7 @@ final class RandomQueriesTest {
     if (queries >= 20) {
       assertThat(tally.get("with rows")).isGreaterThan(queries / 3);
       assertThat(tally.get("on Kindling")).isGreaterThan(queries / 2);
+      assertThat(tally.get("in one job")).isGreaterThan(queries / 5);
     }
   }
 
@@ -87,11 +90,18 @@ final class RandomQueriesTest {
     stock.ask(quickest, query.sql());
     Map<String, String> settings = query.settings();
     settings.put(Settings.TIER, query.tier());
-    Outcome actual;
+    Map<String, String> inOneJob = new TreeMap<>(settings);
+    inOneJob.put(Settings.ONE_JOB_MAX_ROWS, OneJob.MAX_ROWS);
+    inOneJob.put("spark.sql.adaptive.enabled", "true");
+    settings.put(Settings.ONE_JOB_MAX_ROWS, "0");
+    List<Outcome> outcomes;
     try {
-      actual =
+      outcomes =
           CompletableFuture.supplyAsync(
-                  () -> StockSpark.run(kindling, settings, query.sql()),
+                  () ->
+                      Stream.of(settings, inOneJob)
+                          .map(each -> StockSpark.run(kindling, each, query.sql()))
+                          .toList(),
                   task -> Thread.ofPlatform().daemon().start(task))
               .get(3, MINUTES);
     } catch (ExecutionException | TimeoutException e) {
@@ -100,6 +110,7 @@ final class RandomQueriesTest {
       return Optional.of("expected " + stock.answer() + ", but got " + e);
     }
     Outcome expected = stock.answer();
+    Outcome actual = outcomes.getFirst();
     if (!actual.isValid()) {
       return Optional.of("the generator made an invalid query: " + actual);
     }
@@ -108,9 +119,33 @@ final class RandomQueriesTest {
             ? expected.error()
             : expected.rows().isEmpty() ? "empty" : "with rows");
     countOperators(actual);
+    count(OneJob.answered(outcomes.getLast()) ? "in one job" : "only in stages");
+    if (OneJob.raisedAlone(outcomes.getLast())) {
+      // Adaptive execution may skip the rows that raise, where another input is empty.
+      count("whose one job raised alone");
+      System.out.printf("Seed %d:%n%s%n", query.seed(), outcomes.getLast().plan());
+    }
+
+    Optional<String> difference = difference(query, query.settings(), actual, expected, stock);
+    if (difference.isPresent()) {
+      return difference;
+    }
+    Map<String, String> adaptive = query.settings();
+    adaptive.put("spark.sql.adaptive.enabled", "true");
+    return difference(query, adaptive, outcomes.getLast(), expected, stock)
+        .map(found -> "with adaptive execution and one job allowed: " + found);
+  }
+
+  private Optional<String> difference(
+      RandomQuery query,
+      Map<String, String> settings,
+      Outcome actual,
+      Outcome expected,
+      StockSpark stock)
+      throws Exception {
     Optional<String> difference = actual.differenceFrom(expected);
     if (difference.isPresent()) {
-      stock.ask(query.settings(), query.sql());
+      stock.ask(settings, query.sql());
       if (actual.differenceFrom(stock.answer()).isEmpty()) {
         count("whose answer in Spark depends on the tuning");
         System.out.printf("Spark has two answers to seed %d: %s%n", query.seed(), difference.get());

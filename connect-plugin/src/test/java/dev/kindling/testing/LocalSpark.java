@@ -11,6 +11,8 @@ public final class LocalSpark {
           .config("spark.plugins", "dev.kindling.KindlingPlugin")
           // These tests run without C2, where the default is off.
           .config("spark.kindling.mode", "auto")
+          // Their tables are tiny, and are meant to go through shuffles and adaptive execution.
+          .config("spark.kindling.oneJob.maxRows", "0")
           .config("spark.ui.enabled", "false")
           .config("spark.driver.host", "127.0.0.1")
           .config("spark.sql.shuffle.partitions", "2")

@@ -130,6 +130,11 @@ public final class SparkEngine implements Engine {
     return Duration.between(server.process().info().startInstant().orElseThrow(), Instant.now());
   }
 
+  /** Janino's classes and Kindling's. */
+  public long classesMade() {
+    return stats().get("classes_emitted") + janinoClasses();
+  }
+
   /** How many classes Janino has compiled in the server. */
   public long janinoClasses() {
     return JaninoCounter.read(server.process());

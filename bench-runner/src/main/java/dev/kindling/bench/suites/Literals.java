@@ -114,7 +114,7 @@ final class Literals implements Suite {
         engines.stream().map(it -> Entrant.of(it, primer)).toList(),
         Pace.exactly(1, 1_000_000 / ROWS + 1));
 
-    List<Long> before = engines.stream().map(Literals::classesMade).toList();
+    List<Long> before = engines.stream().map(SparkEngine::classesMade).toList();
     int rounds = runs >= 100 ? 10 : 2;
     List<Laps> laps =
         Race.run(
@@ -125,15 +125,11 @@ final class Literals implements Suite {
     Case classes = of.as(of.benchmark() + ": classes made", CLASSES);
     for (int at = 0; at < engines.size(); at++) {
       SparkEngine engine = engines.get(at);
-      double made = (double) (classesMade(engine) - before.get(at));
+      double made = (double) (engine.classesMade() - before.get(at));
       Measurement count = classes.measured(engine.name(), List.of(made));
       all.add(engine.name().equals(KINDLING) ? count.atMost(0) : count);
     }
     return all;
-  }
-
-  private static long classesMade(SparkEngine engine) {
-    return engine.stats().get("classes_emitted") + engine.janinoClasses();
   }
 
   private static List<Measurement> dashboard(Bench bench, Case of) throws Exception {
@@ -162,12 +158,12 @@ final class Literals implements Suite {
     return againstInlined(bench, of, rows, entrant.onKernels(), entrant, 1.0);
   }
 
-  /** The {@code HAVING} keeps the plan at two jobs, as it is with Kindling off. */
+  /** It keeps its two jobs, as it does with Kindling off. */
   private static Entrant steady(Bench bench, String expression, long rows) throws Exception {
     SparkEngine engine = server(bench, KINDLING);
     engine.cache("days", Workloads.days(rows));
-    String sql = "SELECT max(" + expression + ") AS m FROM days HAVING m IS NOT NULL";
-    return Entrant.of(engine, Query.collect(sql));
+    String sql = "SELECT max(" + expression + ") FROM days";
+    return Entrant.of(engine, Query.collect(sql)).with(Map.of(Settings.ONE_JOB_MAX_ROWS, "0"));
   }
 
   private static List<Measurement> againstInlined(

@@ -16,6 +16,7 @@ public interface Suite {
         new Tpcds(),
         new Grouping(),
         new Shop(),
+        new Dashboards(),
         new Memory());
   }
 

@@ -46,6 +46,7 @@ final class TpcAnswersTest {
             .config("spark.sql.adaptive.coalescePartitions.minPartitionSize", "32m")
             .config("spark.sql.warehouse.dir", folder.toUri().toString())
             .config("spark.kindling.tier", "fused")
+            .config("spark.kindling.oneJob.maxRows", "0")
             .getOrCreate();
   }
 

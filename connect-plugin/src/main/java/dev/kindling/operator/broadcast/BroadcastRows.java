@@ -1,5 +1,6 @@
 package dev.kindling.operator.broadcast;
 
+import dev.kindling.exec.Budget;
 import dev.kindling.kernels.hash.JoinTable;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchBuilder;
@@ -67,6 +68,11 @@ public final class BroadcastRows {
       case byte[][] parts -> fromBytes(parts);
       default -> null;
     };
+  }
+
+  /** The rows of a {@link BuildSideOperator}, read by the task that joins them. */
+  public static BroadcastRows read(KeyedColumns columns, BatchIterator keyed) {
+    return new BroadcastRows(columns, List.of(CollectedPartition.of(columns, Budget.held(keyed))));
   }
 
   /** For Spark to send, which Kryo needs no registration for: the batches, and then the summary. */
@@ -142,7 +148,7 @@ public final class BroadcastRows {
     return rows() * Long.BYTES * (1 + summary.columns.width()) + summary.stringBytes;
   }
 
-  boolean hasNullKey() {
+  public boolean hasNullKey() {
     return summary.hasNullKey;
   }
 }

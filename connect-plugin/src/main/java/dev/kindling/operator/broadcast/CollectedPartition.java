@@ -1,5 +1,6 @@
 package dev.kindling.operator.broadcast;
 
+import dev.kindling.exec.Budget;
 import dev.kindling.exec.Tasks;
 import dev.kindling.expression.BoundProcessor;
 import dev.kindling.kernels.data.Bits;
@@ -25,6 +26,31 @@ import scala.collection.Iterator;
  * @param hasNullKey whether a row's first key is null
  */
 record CollectedPartition(List<byte[]> batches, long rows, long stringBytes, boolean hasNullKey) {
+
+  /** The batches have their computed keys. */
+  static CollectedPartition of(KeyedColumns columns, BatchIterator keyed) {
+    BatchIterator input = keyed.bounded();
+    BatchEncoder encoder = new BatchEncoder();
+    List<byte[]> batches = new ArrayList<>();
+    long rows = 0;
+    long stringBytes = 0;
+    boolean hasNullKey = false;
+    for (Batch batch = input.next(); batch != null; batch = input.next()) {
+      Budget.checkpoint();
+      encoder.clear();
+      encoder.append(batch);
+      batches.add(Arrays.copyOf(encoder.bytes(), encoder.size()));
+      rows += batch.size();
+      stringBytes += batch.stringBytes(0, batch.size());
+      hasNullKey |= startsWithNull(columns.keys(batch));
+    }
+    return new CollectedPartition(batches, rows, stringBytes, hasNullKey);
+  }
+
+  private static boolean startsWithNull(Batch keys) {
+    long[] valid = keys.width() == 0 ? null : keys.column(0).validity();
+    return valid != null && !Bits.allSet(valid, keys.size());
+  }
 
   /** As a task's result, which Kryo needs no registration for: the batches, and then the totals. */
   byte[][] toBytes() {
@@ -54,27 +80,7 @@ record CollectedPartition(List<byte[]> batches, long rows, long stringBytes, boo
     @Override
     public byte[][] apply(TaskContext task, Iterator<Batch> partition) {
       BatchIterator input = Tasks.batches(partition);
-      input = (keys == null ? input : keys.project(input)).bounded();
-      BatchEncoder encoder = new BatchEncoder();
-      List<byte[]> batches = new ArrayList<>();
-      long rows = 0;
-      long stringBytes = 0;
-      boolean hasNullKey = false;
-      for (Batch batch = input.next(); batch != null; batch = input.next()) {
-        task.killTaskIfInterrupted();
-        encoder.clear();
-        encoder.append(batch);
-        batches.add(Arrays.copyOf(encoder.bytes(), encoder.size()));
-        rows += batch.size();
-        stringBytes += batch.stringBytes(0, batch.size());
-        hasNullKey |= hasNullKey(columns.keys(batch));
-      }
-      return new CollectedPartition(batches, rows, stringBytes, hasNullKey).toBytes();
-    }
-
-    private static boolean hasNullKey(Batch keys) {
-      long[] valid = keys.width() == 0 ? null : keys.column(0).validity();
-      return valid != null && !Bits.allSet(valid, keys.size());
+      return of(columns, keys == null ? input : keys.project(input)).toBytes();
     }
   }
 }

@@ -82,6 +82,11 @@ public final class KindlingBroadcastExchange extends BroadcastExchangeExec imple
     };
   }
 
+  /** What takes its place in a query that runs in one task, over another plan of its child. */
+  public SparkPlan withinTask(SparkPlan child) {
+    return new KindlingExec(new BuildSideOperator(mode(), keys), List.of(child));
+  }
+
   public KeyedColumns columns() {
     return keys.columns();
   }

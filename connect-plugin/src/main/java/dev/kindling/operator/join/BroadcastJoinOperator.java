@@ -10,17 +10,21 @@ import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.Selection;
 import dev.kindling.operator.broadcast.BroadcastRows;
+import dev.kindling.operator.broadcast.BuildSideOperator;
 import dev.kindling.operator.broadcast.JoinKeys;
+import dev.kindling.operator.broadcast.KeyedColumns;
 import dev.kindling.operator.broadcast.KindlingBroadcastExchange;
 import dev.kindling.operator.broadcast.PruningBroadcasts;
 import dev.kindling.plan.Decision;
 import dev.kindling.plan.RuleContext;
 import dev.kindling.spark.Catalyst;
 import dev.kindling.spark.Scala;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.spark.SparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
@@ -97,6 +101,10 @@ final class BroadcastJoinOperator implements Operator {
 
   @Override
   public RDD<Batch> execute(Execution execution) {
+    if (execution.child(build.index()) instanceof KindlingExec own
+        && own.operator() instanceof BuildSideOperator side) {
+      return withinTask(side.columns(), execution);
+    }
     // Reuse may have put another exchange in the place of the one that was planned.
     var exchange =
         Objects.requireNonNull(KindlingBroadcastExchange.behind(execution.child(build.index())));
@@ -120,11 +128,56 @@ final class BroadcastJoinOperator implements Operator {
     return Tasks.map(streamed, task(spec.as(rest), broadcast, execution)).union(alone);
   }
 
-  private Task task(JoinSpec spec, Broadcast<Object> broadcast, Execution execution) {
+  private RDD<Batch> withinTask(KeyedColumns columns, Execution execution) {
+    JoinSpec spec = plan.bind(execution);
+    RDD<Batch> streamed = execution.input(build.other().index());
+    return PartitionPairs.zip(
+        spec.kind().streams(build.other()) ? streamed : Tasks.concatenate(streamed),
+        execution.input(build.index()),
+        new WithOwnRows(join(spec, execution), columns));
+  }
+
+  private Tasks.Stage task(JoinSpec spec, Broadcast<Object> broadcast, Execution execution) {
+    return new WithBroadcast(join(spec, execution), broadcast);
+  }
+
+  private record WithBroadcast(Task task, Broadcast<Object> broadcast) implements Tasks.Stage {
+    @Override
+    public BatchIterator open(BatchIterator input) {
+      return task.open(input, () -> BroadcastRows.in(broadcast));
+    }
+  }
+
+  /** Each task has its own copy, and reads the build side for the first partition that it joins. */
+  private static final class WithOwnRows implements Tasks.Zip {
+    private static final long serialVersionUID = 1;
+
+    private final Task task;
+    private final KeyedColumns columns;
+    private transient @Nullable BroadcastRows rows;
+
+    WithOwnRows(Task task, KeyedColumns columns) {
+      this.task = task;
+      this.columns = columns;
+    }
+
+    @Override
+    public BatchIterator open(BatchIterator streamed, BatchIterator built) {
+      return task.open(streamed, () -> rowsOf(built));
+    }
+
+    private @Nullable BroadcastRows rowsOf(BatchIterator built) {
+      if (rows == null) {
+        rows = BroadcastRows.read(columns, built);
+      }
+      return task.nullAware() && rows.hasNullKey() ? null : rows;
+    }
+  }
+
+  private Task join(JoinSpec spec, Execution execution) {
     return new Task(
         spec,
         build,
-        broadcast,
         plan.bind(execution, build.other()),
         ownFilter == null ? null : ownFilter.bind(),
         spark instanceof BroadcastHashJoinExec hash && hash.isNullAwareAntiJoin(),
@@ -135,22 +188,20 @@ final class BroadcastJoinOperator implements Operator {
   private record Task(
       JoinSpec spec,
       Side build,
-      Broadcast<Object> broadcast,
       JoinPlan.Input streamed,
       KeyFilters.@Nullable Source ownFilter,
       boolean nullAware,
       boolean coalesces,
       SQLMetric splits)
-      implements Tasks.Stage {
-
-    @Override
-    public BatchIterator open(BatchIterator input) {
-      BatchIterator output = Batches.deferred(() -> join(streamed.filtered(input, ownFilter)));
+      implements Serializable {
+    /** {@code rows} gives null for a null-aware anti join whose build side has a null key. */
+    BatchIterator open(BatchIterator input, Supplier<@Nullable BroadcastRows> rows) {
+      BatchIterator output =
+          Batches.deferred(() -> join(streamed.filtered(input, ownFilter), rows.get()));
       return coalesces ? output.coalesced() : output;
     }
 
-    private BatchIterator join(BatchIterator input) {
-      BroadcastRows rows = BroadcastRows.in(broadcast);
+    private BatchIterator join(BatchIterator input, @Nullable BroadcastRows rows) {
       if (rows == null) {
         // NOT IN a list that has a null is true of no row.
         return Batches.discard(input);

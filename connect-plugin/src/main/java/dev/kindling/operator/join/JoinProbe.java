@@ -1,5 +1,6 @@
 package dev.kindling.operator.join;
 
+import dev.kindling.exec.Budget;
 import dev.kindling.expression.Condition;
 import dev.kindling.kernels.data.Bits;
 import dev.kindling.kernels.hash.JoinTable;
@@ -7,7 +8,6 @@ import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BatchIterator;
 import dev.kindling.kernels.vector.Selection;
 import java.util.Objects;
-import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
 
 /** Streams batches past a table, and looks each one's keys up. Every kind of join starts here. */
@@ -26,7 +26,7 @@ final class JoinProbe {
 
   private final BatchIterator input;
   private final JoinTable.Finder finder;
-  private final TaskContext task = TaskContext.get();
+  private long pairsTested;
   private @Nullable Condition condition;
   private Batch batch = NO_ROWS;
   private int hits;
@@ -58,7 +58,7 @@ final class JoinProbe {
   }
 
   void checkKilled() {
-    task.killTaskIfInterrupted();
+    Budget.checkpoint();
   }
 
   boolean hasCondition() {
@@ -70,6 +70,8 @@ final class JoinProbe {
     if (condition == null) {
       condition = Objects.requireNonNull(spec.condition()).condition();
     }
+    pairsTested += pairs.size();
+    Budget.checkPairs(pairsTested);
     return Verdict.of(condition, pairs);
   }
 

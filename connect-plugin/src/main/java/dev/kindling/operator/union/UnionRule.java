@@ -51,7 +51,8 @@ public final class UnionRule implements OperatorRule<UnionExec> {
       List<RDD<Batch>> inputs =
           IntStream.range(0, spark.children().size()).mapToObj(execution::input).toList();
       SparkContext context = inputs.getFirst().sparkContext();
-      Partitioning partitioning = spark.outputPartitioning();
+      // In a query that runs as one job, the children are not those that it was planned with.
+      Partitioning partitioning = execution.plan().outputPartitioning();
       if (partitioning instanceof UnknownPartitioning) {
         return new UnionRDD<>(context, Scala.seq(inputs), Scala.tag(Batch.class));
       }

@@ -1,9 +1,9 @@
 package dev.kindling.operator.window;
 
+import dev.kindling.exec.Budget;
 import dev.kindling.kernels.vector.FlatVector;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
-import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,7 +89,7 @@ record FloatingSumCall(int column, QualifyingRows filter, FrameSpec frame, boole
       sums[row] = Double.doubleToRawLongBits(sum);
       if (additions > ADDITIONS_BETWEEN_CHECKS) {
         additions = 0;
-        TaskContext.get().killTaskIfInterrupted();
+        Budget.checkpoint();
       }
     }
     return sums;

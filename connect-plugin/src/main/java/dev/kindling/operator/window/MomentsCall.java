@@ -1,12 +1,12 @@
 package dev.kindling.operator.window;
 
+import dev.kindling.exec.Budget;
 import dev.kindling.kernels.data.Bits;
 import dev.kindling.kernels.vector.FlatVector;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
 import dev.kindling.operator.aggregate.MomentFormulas;
 import java.util.List;
-import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,7 +81,7 @@ record MomentsCall(
       }
       if (updates > UPDATES_BETWEEN_CHECKS) {
         updates = 0;
-        TaskContext.get().killTaskIfInterrupted();
+        Budget.checkpoint();
       }
     }
     return new FlatVector(ValueType.DOUBLE, results.length, results, valid);

@@ -84,6 +84,7 @@ class ShuffleSettingsTest {
             .config("spark.plugins", "dev.kindling.KindlingPlugin")
             .config("spark.kindling.mode", "auto")
             .config("spark.kindling.tier", "spark")
+            .config("spark.kindling.oneJob.maxRows", "0")
             .config("spark.ui.enabled", "false")
             .config("spark.driver.host", "127.0.0.1");
     Stream.of(settings).map(each -> each.split("=", 2)).forEach(kv -> builder.config(kv[0], kv[1]));

@@ -38,6 +38,7 @@ record FrontPage(
           "tpch", "queries derived from TPC-H",
           "tpcds", "queries derived from TPC-DS",
           "shop", "everyday reports and ETL jobs",
+          "dashboards", "small queries from PySpark",
           "grouping", "grouped aggregates",
           "cold-start", "cold starts",
           "young-server", "queries on a server a minute old",

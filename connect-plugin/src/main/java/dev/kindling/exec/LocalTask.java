@@ -1,9 +1,10 @@
-package dev.kindling.warmup;
+package dev.kindling.exec;
 
 import dev.kindling.spark.Scala;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext$;
@@ -11,24 +12,33 @@ import org.apache.spark.TaskContextImpl;
 import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.memory.TaskMemoryManager;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.internal.SQLConf;
 import scala.Option;
 import scala.collection.Iterator;
 
 /** Computes an RDD on this thread, as if it were one task. */
-final class LocalTask {
+public final class LocalTask {
+  /** The memory manager tells tasks apart by their numbers, and Spark's own are not negative. */
+  private static final AtomicLong LAST_ID = new AtomicLong(-1L << 32);
+
   private LocalTask() {}
 
-  static <T, R> R run(SparkContext spark, RDD<T> rdd, Function<Iterator<T>, R> consume) {
+  public static <T, R> R run(SparkContext spark, RDD<T> rdd, Function<Iterator<T>, R> consume) {
+    long id = LAST_ID.decrementAndGet();
+    // A task reads the session's settings from its properties.
+    Properties properties = new Properties();
+    properties.putAll(spark.getLocalProperties());
+    SQLConf.get().getAllConfs().foreachEntry(properties::put);
     TaskContextImpl task =
         new TaskContextImpl(
             0,
             0,
             0,
-            -1,
+            id,
             0,
             1,
-            new TaskMemoryManager(spark.env().memoryManager(), -1),
-            new Properties(),
+            new TaskMemoryManager(spark.env().memoryManager(), id),
+            properties,
             spark.env().metricsSystem(),
             TaskMetrics.empty(),
             1,
