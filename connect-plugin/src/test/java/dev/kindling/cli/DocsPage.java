@@ -49,7 +49,7 @@ record DocsPage(Path path, String text) {
     MatchResult last = null;
     for (MatchResult block : BLOCK.matcher(text).results().toList()) {
       String query =
-          last != null && last.end() == block.start() && last.group(1).equals("sql")
+          (last != null && last.end() == block.start() && last.group(1).equals("sql"))
               ? last.group(2)
               : "";
       blocks.add(new Block(place(block), block.group(1), block.group(2), query));

@@ -58,7 +58,7 @@ final class AnswerCheck {
     if (tolerance() != Tolerance.NONE && Tolerance.SUM.matches(off.rounded(), on.rounded())) {
       return ROUNDING;
     }
-    return off.rows() == order.limit() || order.hasOffset()
+    return (off.rows() == order.limit() || order.hasOffset())
         ? new QueryVerdict(
             Kind.UNCHECKED, "the checksums differ, as a LIMIT or an OFFSET may make them")
         : unexplained("the checksums of the rows differ");
