@@ -10,6 +10,8 @@ public final class Errors {
   public static String describe(Throwable error) {
     String message = error.getMessage();
     String line = message == null ? "" : message.strip().lines().findFirst().orElse("");
+    // Spark's Connect client puts the name of gRPC's class before its message.
+    line = line.replaceFirst("^[\\w.]+\\.StatusRuntimeException: ", "");
     Throwable cause = error.getCause();
     if (cause != null && (line.isEmpty() || line.endsWith(":"))) {
       return describe(cause);

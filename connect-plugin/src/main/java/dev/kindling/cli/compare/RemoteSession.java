@@ -217,9 +217,6 @@ final class RemoteSession implements AutoCloseable {
   }
 
   private static String rootCause(Throwable error) {
-    // Spark's client puts the name of gRPC's class before its message.
-    return error.getCause() == null
-        ? Errors.describe(error).replaceFirst("^[\\w.]+Exception: ", "")
-        : rootCause(error.getCause());
+    return error.getCause() == null ? Errors.describe(error) : rootCause(error.getCause());
   }
 }
