@@ -429,6 +429,11 @@ SELECT id, k IN (1, 2, 3) AS v FROM edge;
 -- name: slot_in_repeat_and_null
 SELECT id, k IN (2, 2, NULL) AS v FROM edge;
 
+-- name: deferred_map_that_fails_leaves_no_entries
+SELECT /*+ BROADCAST(o) */ t.id, t.v FROM (SELECT id, k, string(map(k, id, k * 2, id)) AS v FROM edge
+  WHERE id BETWEEN 4096 AND 4600) t JOIN
+  (SELECT DISTINCT abs(j) % 40 + 1 AS n FROM edge WHERE id BETWEEN 4096 AND 4200) o ON t.k = o.n;
+
 -- name: deferred_projection_below_join
 SELECT /*+ BROADCAST(o) */ t.id, t.v FROM (SELECT id, k, 100 div k AS v FROM edge) t JOIN
   (SELECT DISTINCT abs(j) % 40 + 1 AS n FROM edge WHERE id BETWEEN 4096 AND 4200) o ON t.k = o.n;

@@ -19,6 +19,7 @@ import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
 import java.util.List;
 import java.util.Objects;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.jspecify.annotations.Nullable;
 
@@ -171,7 +172,14 @@ final class BatchEvaluator {
         rest = left.open();
       }
       outputs = rest.run(batch, selected);
-    } catch (Exception | StackOverflowError _) { // The JDK's regular expressions recurse.
+    } catch (Exception | AssertionError | StackOverflowError _) {
+      // Spark's routines assert, and the JDK's regular expressions recurse. A user's function may
+      // also have failed because its task was killed, and must not be called again.
+      if (TaskContext.get() instanceof TaskContext task) {
+        task.killTaskIfInterrupted();
+      }
+      // A function that fails half way keeps its state: a map's entries would join the next map.
+      rest = null;
       restBackoff.record(true);
       countReevaluation();
       return null;

@@ -76,8 +76,17 @@ final class RowEvaluator {
   }
 
   static UnsafeProjection projection(List<Expression> outputs, Seq<Attribute> input) {
-    UnsafeProjection projection =
-        UnsafeProjection.create(Scala.seq(outputs.stream().map(Slots::in).toList()), input);
+    return outputs.stream().anyMatch(output -> output.exists(RenewedProjection::buildsMap))
+        ? new RenewedProjection(() -> generate(outputs, input))
+        : generate(outputs, input);
+  }
+
+  private static UnsafeProjection generate(List<Expression> outputs, Seq<Attribute> input) {
+    List<Expression> own =
+        outputs.stream()
+            .map(each -> Slots.in(each.freshCopyIfContainsStatefulExpression()))
+            .toList();
+    UnsafeProjection projection = UnsafeProjection.create(Scala.seq(own), input);
     projection.initialize(TaskContext.getPartitionId());
     return projection;
   }

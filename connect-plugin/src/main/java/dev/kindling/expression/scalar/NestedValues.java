@@ -49,7 +49,7 @@ final class NestedValues {
             });
       }
       case CreateNamedStruct e when e.valExprs().nonEmpty() -> struct(Scala.list(e.valExprs()));
-      case Size e when !e.legacySizeOfNull() || !e.child().nullable() -> size(e.child());
+      case Size e -> size(e.child(), e.legacySizeOfNull());
       case GetArrayItem e -> element(e.child(), e.ordinal(), false);
       case ElementAt e when !(e.left() instanceof StringSplitSQL) ->
           element(e.left(), e.right(), true);
@@ -76,13 +76,22 @@ final class NestedValues {
   }
 
   /** An array starts with its count. A map starts with one word, and then the array of its keys. */
-  private static FastPath size(Expression collection) {
+  private static FastPath size(Expression collection, boolean nullIsMinusOne) {
     long count =
         Platform.BYTE_ARRAY_OFFSET + (collection.dataType() instanceof MapType ? Long.BYTES : 0L);
-    return FastPath.ofBytes(
-        collection,
+    return new FastPath(
+        List.of(collection),
         0,
-        (data, from, _, out) -> Results.number(out, Platform.getLong(data, count + from)));
+        arguments -> {
+          BytesVector values = arguments.column(0).bytes();
+          return (row, out) -> {
+            if (values.isNull(row)) {
+              return nullIsMinusOne ? Results.number(out, -1) : Results.none(out);
+            }
+            return Results.number(
+                out, Platform.getLong(values.data(), count + values.starts()[row]));
+          };
+        });
   }
 
   /**

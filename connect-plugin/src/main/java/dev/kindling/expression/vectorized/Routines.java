@@ -14,12 +14,15 @@ import org.apache.spark.sql.catalyst.expressions.CallMethodViaReflection;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.HashExpression;
 import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
+import org.apache.spark.sql.catalyst.expressions.Levenshtein;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NonSQLExpression;
 import org.apache.spark.sql.catalyst.expressions.Nondeterministic;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.SortArray;
 import org.apache.spark.sql.catalyst.expressions.TaggingExpression;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
@@ -27,6 +30,9 @@ import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
 import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.CalendarIntervalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
@@ -38,11 +44,22 @@ final class Routines {
 
   /**
    * Whether a node must run in Spark's generated code, with the whole expression around it. A
-   * user's function may count on the rows that it gets, and an encoder needs a compiler for speed.
+   * user's function may count on the rows that it gets, an encoder needs a compiler for speed, and
+   * a few of Spark's functions give other values when they are interpreted.
    */
   static boolean needsGeneratedCode(Expression node) {
     return switch (node) {
+      // It claims to be deterministic, but draws an initialization vector for each row.
+      case StaticInvoke call when call.functionName().equals("aesEncrypt") -> true;
       case StaticInvoke call -> !call.staticObject().getName().startsWith(SPARK);
+      // Only the interpreter hashes an interval's days.
+      case HashExpression<?> _ -> node.children().exists(Routines::holdsCalendarInterval);
+      // The interpreter takes a null threshold for 0.
+      case Levenshtein distance ->
+          distance.threshold().exists(limit -> limit.nullable() || !(limit instanceof Literal));
+      // Only generated code puts -0.0 before 0.0, where no element can be null.
+      case SortArray sort ->
+          sort.elementType() instanceof DoubleType || sort.elementType() instanceof FloatType;
       case Invoke call ->
           !(call.targetObject() instanceof Literal target
               && target.value() != null
@@ -54,6 +71,10 @@ final class Routines {
               || node instanceof NonSQLExpression
               || node instanceof Nondeterministic;
     };
+  }
+
+  private static boolean holdsCalendarInterval(Expression value) {
+    return value.dataType().existsRecursively(type -> type instanceof CalendarIntervalType);
   }
 
   /** The child whose vector is this node's too, or null. */

@@ -33,6 +33,9 @@ public final class VectorCompiler {
   /** Planning a larger expression node by node would take too long. */
   private static final int MAX_NODES = 1000;
 
+  /** Planning takes time for each node below each node, and sending a task recurses as deep. */
+  private static final int MAX_DEPTH = 64;
+
   /** What boxing a routine's arguments and result costs, in nanoseconds a row. */
   private static final int BOXING = 8;
 
@@ -111,11 +114,14 @@ public final class VectorCompiler {
                     }));
     Cut.columns(expression)
         .forEach(read -> reasons.addAll(commonReasons.getOrDefault(read, List.of())));
-    if (expression.exists(Routines::needsGeneratedCode) || Catalyst.size(expression) > MAX_NODES) {
+    if (expression.height() > MAX_DEPTH
+        || Catalyst.size(expression) > MAX_NODES
+        || expression.exists(Routines::needsGeneratedCode)) {
       return processor(expression, Cut.columns(expression), new Scope(columns, false));
     }
     onlyGenerated &= expression instanceof Attribute;
-    return node(expression, new Scope(columns, true));
+    Scope scope = new Scope(columns, true);
+    return node(expression.transformUp(Scala.rule(scope::withInputsNullability)), scope);
   }
 
   /**
@@ -125,7 +131,21 @@ public final class VectorCompiler {
    */
   private record Scope(List<Attribute> columns, boolean perEntry) {
     int position(Attribute column) {
-      return columns.stream().map(Attribute::exprId).toList().indexOf(column.exprId());
+      for (int i = 0; i < columns.size(); i++) {
+        if (columns.get(i).exprId().equals(column.exprId())) {
+          return i;
+        }
+      }
+      throw new IllegalArgumentException(column + " is not in its operator's input");
+    }
+
+    /** As in Spark's binding, a reference cannot deny the nulls that the input's column admits. */
+    Expression withInputsNullability(Expression node) {
+      return node instanceof Attribute column
+              && !column.nullable()
+              && columns.get(position(column)).nullable()
+          ? column.withNullability(true)
+          : node;
     }
   }
 

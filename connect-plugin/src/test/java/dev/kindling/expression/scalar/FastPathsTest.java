@@ -3,6 +3,7 @@ package dev.kindling.expression.scalar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kindling.bridge.CatalystValues;
 import dev.kindling.bridge.ColumnType;
 import dev.kindling.bridge.ValueAppender;
 import dev.kindling.bridge.ValueTypes;
@@ -27,13 +28,20 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.spark.TaskContext;
+import org.apache.spark.TaskContext$;
+import org.apache.spark.TaskKilledException;
 import org.apache.spark.metrics.source.CodegenMetrics;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DoubleType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -83,6 +91,11 @@ class FastPathsTest {
         "collate(s, 'UTF8_LCASE') = t",
         "hash(r, a, w)",
         "sign(make_ym_interval(k))",
+        "date_format(ts, \"HH'T''Z'\")",
+        "levenshtein(s, t, k)",
+        "hash(make_interval(0, 0, 0, k))",
+        "xxhash64(s, array(make_interval(0, 1, 0, k)))",
+        "sort_array(array(coalesce(x, 0D), 0D, coalesce(-x, 1D)))",
       })
   void sparksRoutineInColumnsGivesItsValuesAndErrors(String sql) {
     assertThat(check(sql).fallbacks()).isNotEmpty();
@@ -109,6 +122,7 @@ class FastPathsTest {
         "s RLIKE '('",
         "s LIKE 'a\\\\b_'",
         "date_format(ts, 'YYYY')",
+        "from_utc_timestamp(ts, 'Nowhere')",
         "to_date(s, 'qqqqqq')"
       })
   void aWrongPatternFailsThoughNoRowReachesIt(String call) {
@@ -139,6 +153,79 @@ class FastPathsTest {
     assertThat(Outcome.of(session, sql.formatted("[0-9]b", "MMM dd", "yz")).error()).isNull();
 
     assertThat(CodegenMetrics.METRIC_COMPILATION_TIME().getCount()).isEqualTo(classes);
+  }
+
+  @Test
+  void equalValuesInADictionaryAreEncryptedDifferently() {
+    Projection parsed =
+        Projection.of("s string", List.of("base64(aes_encrypt(s, '0123456789abcdef'))"));
+    Batch input =
+        new Batch(
+            3,
+            DictionaryVector.constant(
+                CatalystValues.entry(Literal.create("same", DataTypes.StringType)), 3));
+    assertThat(Vectors.values(open(parsed.columns(), parsed.outputs()).apply(input).column(0)))
+        .hasSize(3)
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void theInputSaysWhetherAColumnMayBeNull() {
+    Projection parsed = Projection.of("l bigint NOT NULL", List.of("bin(l)"));
+    List<Attribute> input = List.of(parsed.columns().getFirst().withNullability(true));
+    Batch nulls = new Batch(1, DictionaryVector.nulls(ValueTypes.of(DataTypes.LongType), 1));
+    assertThat(open(input, parsed.outputs()).apply(nulls).column(0).isNull(0)).isTrue();
+  }
+
+  @Test
+  void aKilledTaskDoesNotTryAFailedBatchAgain() {
+    Projection parsed = Projection.of("s string", List.of("int(s)"));
+    UnaryOperator<Batch> projection = open(parsed.columns(), parsed.outputs());
+    Batch input =
+        new Batch(1, CatalystValues.entry(Literal.create("no number", DataTypes.StringType)));
+    TaskContext task = TaskContext$.MODULE$.empty();
+    task.markInterrupted("cancelled");
+    TaskContext$.MODULE$.setTaskContext(task);
+    try {
+      assertThatThrownBy(() -> projection.apply(input)).isInstanceOf(TaskKilledException.class);
+    } finally {
+      TaskContext$.MODULE$.unset();
+    }
+  }
+
+  @Test
+  void aMapThatFailsLeavesNothingForTheNext() {
+    Projection parsed =
+        Projection.of("s string, k int", List.of("repeat(s, size(map(k, 1, k * k, 2)))"));
+    UnaryOperator<Batch> projection = open(parsed.columns(), parsed.outputs());
+    // The keys are equal, but Spark makes no map after a null string.
+    assertThat(projection.apply(rowOf(null, 1)).column(0).isNull(0)).isTrue();
+    assertThat(
+            CatalystValues.get(projection.apply(rowOf("a", 2)).column(0), 0, DataTypes.StringType))
+        .hasToString("aa");
+  }
+
+  private static Batch rowOf(String text, int number) {
+    return new Batch(
+        1,
+        CatalystValues.entry(Literal.create(text, DataTypes.StringType)),
+        CatalystValues.entry(Literal.create(number, DataTypes.IntegerType)));
+  }
+
+  @Test
+  void aVeryDeepExpressionIsLeftToGeneratedCode() {
+    assertThat(check("reverse(".repeat(70) + "num" + ")".repeat(70)).fallbacks()).isNotEmpty();
+  }
+
+  private static UnaryOperator<Batch> open(List<Attribute> input, List<Expression> outputs) {
+    SparkSession session = LocalSpark.session();
+    session.conf().set(Settings.TIER, "primitives");
+    return new BatchProcessor(
+            new ProcessorSpec(input, List.of(), outputs, Set.of(), List.of()),
+            session.sessionState().conf(),
+            BatchProcessor.Required.NONE)
+        .bind(List.of(), null)
+        .wholeBatches();
   }
 
   private static BatchProcessor check(String sql, String... settings) {

@@ -22,7 +22,7 @@ public final class DatePattern {
   private static final int FRACTION = FIELDS.length() - 1;
   private static final int FRACTION_DIGITS = 6;
   private static final Pattern TOKEN =
-      Pattern.compile("(y++|M++|d++|H++|m++|s++|S++)|'([TZ])'|([-/:._, ])");
+      Pattern.compile("(y++|M++|d++|H++|m++|s++|S++)|'([TZ])'(?!')|([-/:._, ])");
 
   /** The text, with a zero for each digit. */
   private final byte[] template;
