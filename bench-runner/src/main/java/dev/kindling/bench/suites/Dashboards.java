@@ -59,7 +59,8 @@ final class Dashboards implements Suite {
     not had, after 40 such runs of each panel; the engines take turns, and their answers must \
     agree. Classes are those that Janino compiled, plus those that Kindling emitted, while a new \
     session ran each panel once. The 16 clients are processes on the same machine. Each sends \
-    its next panel when it has the last, and their times include spark.sql().\
+    its next panel when it has the last, and their times include spark.sql(). toPandas() \
+    fetches a cached table of nine columns, and the frames' checksums must agree.\
     """;
   }
 
@@ -76,6 +77,7 @@ final class Dashboards implements Suite {
     bench.measure(
         Case.of("many clients: time a panel", MILLIS).with("clients", CLIENTS),
         of -> manyClients(panels, of));
+    ToPandas.measure(bench);
   }
 
   private static List<Measurement> oneClient(Panels panels, List<Case> cases, Case mean)
