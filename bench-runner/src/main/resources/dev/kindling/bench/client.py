@@ -11,6 +11,9 @@ from typing import Any
 import pandas
 from pyspark.sql import SparkSession
 
+# The runner passes this text with -c. PySpark takes a main module with no file for its doctests.
+__file__ = "client.py"
+
 EPOCH = datetime.date(1970, 1, 1)
 
 # Sessions end with the process. Stopping or collecting one shuts down a thread pool that all of
