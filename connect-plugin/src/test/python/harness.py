@@ -16,7 +16,7 @@ ROWS = 7000
 TOTAL = ROWS // 7 * (1 + 2 + 3 + 4 + 5 + 6)
 QUERY = f"SELECT sum(id * 3 % 7) AS total FROM range({ROWS})"
 # No kernel computes on strings.
-DECLINED = "md5(string(id))"
+DECLINED = "soundex(string(id))"
 OPERATOR = r"Kindling[A-Z]"
 HANG_SECONDS = 120
 

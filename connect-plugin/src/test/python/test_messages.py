@@ -51,7 +51,7 @@ class ReportTest(ServerTest):
                 self.assertEqual(len(shapes), 1)
                 self.assertIn(shapes[0].hash, df._explain_string())
                 self.assertTrue(shapes[0].shape)
-                self.assertTrue(any(row.reason and "md5" in row.expression for row in rows))
+                self.assertTrue(any(row.reason and "soundex" in row.expression for row in rows))
 
     def test_a_report_has_a_mode_of_its_own(self) -> None:
         total = total_of(self.spark)
@@ -76,7 +76,7 @@ class OnKernelTest(ServerTest):
         value = F.col("id") * 3 % 7
 
         def select(column: Column) -> DataFrame:
-            return numbers.select(F.md5(column.cast("string")).alias("a"), "id", column.alias("b"))
+            return numbers.select(F.soundex(column.cast("string")).alias("a"), "id", column.alias("b"))
 
         insisting, plain = select(on_kernel(value)), route(select(value), "off")
         with self.kernels(True):

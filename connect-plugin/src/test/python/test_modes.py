@@ -67,7 +67,7 @@ class SessionModeTest(ServerTest):
         self.assertEqual(connect(session + ";kindling=require").conf.get(MODE), "require")
 
     def test_require_fails_a_declined_query(self) -> None:
-        with self.assertRaisesRegex(PySparkException, "md5"):
+        with self.assertRaisesRegex(PySparkException, "soundex"):
             shared("require").range(ROWS).selectExpr(DECLINED).collect()
 
 

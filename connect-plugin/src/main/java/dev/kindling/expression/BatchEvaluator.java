@@ -175,7 +175,8 @@ final class BatchEvaluator {
     } catch (Exception | AssertionError | StackOverflowError _) {
       // Spark's routines assert, and the JDK's regular expressions recurse. A user's function may
       // also have failed because its task was killed, and must not be called again.
-      if (TaskContext.get() instanceof TaskContext task) {
+      TaskContext task = TaskContext.get();
+      if (task != null) {
         task.killTaskIfInterrupted();
       }
       // A function that fails half way keeps its state: a map's entries would join the next map.

@@ -53,7 +53,7 @@ final class Eligibility {
     boolean known =
         switch (plan) {
           case ShuffleExchangeExec shuffle ->
-              shuffle.shuffleOrigin() == ENSURE_REQUIREMENTS$.MODULE$;
+              shuffle.shuffleOrigin() instanceof ENSURE_REQUIREMENTS$;
           // A sort that Spark has added has no logical one. This is SORT BY.
           case SortExec sort ->
               sort.global()

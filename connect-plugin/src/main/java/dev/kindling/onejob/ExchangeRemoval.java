@@ -44,7 +44,7 @@ final class ExchangeRemoval {
 
   private static @Nullable Rewritten rewrite(SparkPlan node) {
     if (node.children().isEmpty()) {
-      return new Rewritten(node, node.outputPartitioning() == SinglePartition$.MODULE$);
+      return new Rewritten(node, node.outputPartitioning() instanceof SinglePartition$);
     }
     if (!(node instanceof KindlingPlan)) {
       return null;

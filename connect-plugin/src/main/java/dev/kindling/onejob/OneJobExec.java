@@ -101,19 +101,19 @@ public final class OneJobExec extends SparkPlan implements KindlingPlan, WholeQu
     if (whyOrdinary != null) {
       return null;
     }
-    switch (ways.attempt().run(plan, ways.from(), to)) {
+    return switch (ways.attempt().run(plan, ways.from(), to)) {
       case Attempt.Finished(List<byte[]> batches) -> {
         List<InternalRow> rows = new ArrayList<>();
         BatchIterator decoded =
             EncodedBatches.decode(batches, ValueTypes.of(Scala.list(plan.output())));
         RowWriter.rows(decoded, KindlingExec.types(plan)).foreach(row -> rows.add(row.copy()));
-        return rows.toArray(InternalRow[]::new);
+        yield rows.toArray(InternalRow[]::new);
       }
       case Attempt.GaveUp(String reason) -> {
         switchPlan(reason);
-        return null;
+        yield null;
       }
-    }
+    };
   }
 
   /** Tells the SQL tab of the other plan. An adaptive one does that itself. */

@@ -10,7 +10,6 @@ import dev.kindling.spark.Scala;
 import dev.kindling.spark.Settings;
 import java.time.Duration;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -171,7 +170,7 @@ public final class OneJobPlanner {
     if (!plan.containsPattern(TreePattern.PLAN_EXPRESSION())) {
       return plan;
     }
-    Map<SparkPlan, Optional<SparkPlan>> planned = new IdentityHashMap<>();
+    IdentityHashMap<SparkPlan, Optional<SparkPlan>> planned = new IdentityHashMap<>();
     SparkPlan rewritten =
         plan.transformAllExpressions(
             Scala.rule(

@@ -147,8 +147,12 @@ public final class QueryLog extends SparkListener {
       boolean off = mode.strip().equalsIgnoreCase(Mode.OFF.name());
       running.put(start.executionId(), new Running(start.description(), off, new StageTimes()));
     }
+    Running query =
+        event instanceof SparkListenerSQLExecutionEnd end
+            ? running.remove(end.executionId())
+            : null;
     if (event instanceof SparkListenerSQLExecutionEnd end
-        && running.remove(end.executionId()) instanceof Running query
+        && query != null
         && end.qe() != null
         && end.executionFailure().isEmpty()) {
       try {

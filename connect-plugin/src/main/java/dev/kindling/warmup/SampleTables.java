@@ -205,7 +205,7 @@ final class SampleTables implements AutoCloseable {
     }
 
     @Override
-    public long materializedSizeInBytes() {
+    public synchronized long materializedSizeInBytes() {
       return rows * BYTES_A_ROW;
     }
   }

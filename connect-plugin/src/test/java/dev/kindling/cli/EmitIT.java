@@ -22,7 +22,7 @@ final class EmitIT {
   void printsJsonAndWritesClassesThatJavapOpens() throws Exception {
     Path out = scratch.resolve("new/folder");
     String[] args = {
-      "emit", "--json", "--out", out.toString(), "date_add(d, 7)", "md5(string(i))", "-i * 30"
+      "emit", "--json", "--out", out.toString(), "date_add(d, 7)", "soundex(string(i))", "-i * 30"
     };
     try (Launch run = Launch.of(scratch, args)) {
       JsonNode json = new ObjectMapper().readTree(run.output());
@@ -31,7 +31,7 @@ final class EmitIT {
           .toIterable()
           .containsExactly("shape", "hash", "slots", "methods", "declined");
       assertThat(json.get("slots")).map(JsonNode::asText).containsExactly("7", "30");
-      assertThat(json.findValuesAsText("expression")).containsExactly("md5(string(i))");
+      assertThat(json.findValuesAsText("expression")).containsExactly("soundex(string(i))");
       assertThat(json.at("/declined/0/reason").asText()).isNotBlank();
       assertThat(json.get("methods"))
           .isNotEmpty()

@@ -38,7 +38,6 @@ class ReasonsTest {
       value = {
         "SELECT bitmap_construct_agg(id) FROM edge GROUP BY c | bitmap_construct_agg",
         "SELECT to_json(struct(k)) FROM edge | no kernel for to_json",
-        "SELECT json_tuple(s, 'a') FROM edge | no kernel for json_tuple",
         "SELECT k + rand(1) FROM edge | rand, which is not deterministic",
         "SELECT id FROM edge TABLESAMPLE (10 PERCENT) | a sample",
       })

@@ -107,8 +107,8 @@ record RowMatcher(ResultOrder order, Tolerance tolerance) {
 
   private static double floatingTotal(@Nullable Object value) {
     return switch (value) {
-      case Double _, Float _ ->
-          Double.isFinite(((Number) value).doubleValue()) ? ((Number) value).doubleValue() : 0;
+      case Double real -> Double.isFinite(real) ? real : 0;
+      case Float real -> Float.isFinite(real) ? real : 0;
       case List<?> items -> items.stream().mapToDouble(RowMatcher::floatingTotal).sum();
       case null, default -> 0;
     };

@@ -9,6 +9,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** The arguments that a fast path needs to be constants. Each method gives null for any other. */
+@SuppressWarnings("BadInstanceof") // A pattern names a result that is not null.
 final class Constants {
   private Constants() {}
 

@@ -25,6 +25,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Between strings and dates or timestamps: casts, and functions of a {@link DatePattern}. */
+@SuppressWarnings("BadInstanceof") // A pattern names a result that is not null.
 final class DateFormats {
   private static final long SECOND = 1_000_000;
   private static final long DAY = 86_400 * SECOND;

@@ -115,7 +115,7 @@ public record FastPath(List<Expression> arguments, int gain, Binder binder) {
           return (row, out) ->
               flat.isNull(row)
                   ? Results.none(out)
-                  : flat.high(row) == values[row] >> 63 && function.append(values[row], out);
+                  : (flat.high(row) == (values[row] >> 63) && function.append(values[row], out));
         });
   }
 }

@@ -28,6 +28,7 @@ import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 import org.jspecify.annotations.Nullable;
 
 /** Hash functions and digests. */
+@SuppressWarnings("BadInstanceof") // A pattern names a result that is not null.
 final class Hashes {
   private static final byte[] HEX = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
 

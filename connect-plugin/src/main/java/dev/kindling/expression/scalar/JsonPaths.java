@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * {@code get_json_object} with a path of names and indexes, in strict JSON. It takes a result that
  * is a string, an integer, a boolean or absent: Spark writes any other anew.
  */
+@SuppressWarnings("BadInstanceof") // A pattern names a result that is not null.
 final class JsonPaths {
   private static final Pattern STEP =
       Pattern.compile("\\G(?:\\.([\\w-]++)|\\['([\\w. -]*+)'\\]|\\[(\\d{1,9})\\])");

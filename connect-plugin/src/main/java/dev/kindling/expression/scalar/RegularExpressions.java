@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Functions of a constant regular expression, on the JDK's engine as in Spark. A task compiles it
  * once, and a string that lacks the text with which every match starts is not even decoded.
  */
+@SuppressWarnings("BadInstanceof") // A pattern names a result that is not null.
 final class RegularExpressions {
   /** Characters that stand for themselves, short of one that a quantifier may leave out. */
   private static final Pattern PREFIX =
@@ -97,7 +98,7 @@ final class RegularExpressions {
   }
 
   private boolean replace(byte[] data, int from, int to, String with, VectorBuilder out) {
-    return !mayMatch(data, from, to) && ByteScanner.isUtf8(data, from, to)
+    return (!mayMatch(data, from, to) && ByteScanner.isUtf8(data, from, to))
         ? Results.range(out, data, from, to)
         : Results.text(out, matcher.reset(decode(data, from, to)).replaceAll(with));
   }

@@ -15,6 +15,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that look for a constant string in another, and cut it there. */
+@SuppressWarnings("BadInstanceof") // A pattern names a result that is not null.
 final class Splitting {
   private Splitting() {}
 

@@ -14,6 +14,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that make a string from another, a character at a time. Most take only ASCII. */
+@SuppressWarnings("BadInstanceof") // A pattern names a result that is not null.
 final class StringEdits {
   /** Spark's routine makes any longer result. */
   private static final int MAX_LENGTH = 1 << 16;

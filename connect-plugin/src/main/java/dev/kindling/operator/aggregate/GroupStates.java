@@ -14,8 +14,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the accumulators keep for each group, as columns of longs, byte strings and buffers. So it
- * grows, is measured, and goes to disk and back exactly, whatever the functions are.
+ * All that the accumulators keep for each group, as columns of longs, byte strings and buffers. So
+ * it grows, is measured, and goes to disk and back exactly, whatever the functions are.
  */
 final class GroupStates {
   /** An array's header, with the padding at its end. */
@@ -98,7 +98,9 @@ final class GroupStates {
         System.arraycopy(source.data(), start, old, 0, length);
         return;
       }
-      set(group, source.isNull(row) ? null : Arrays.copyOfRange(source.data(), start, start + length));
+      set(
+          group,
+          source.isNull(row) ? null : Arrays.copyOfRange(source.data(), start, start + length));
     }
 
     void set(int group, byte @Nullable [] value) {
@@ -153,7 +155,13 @@ final class GroupStates {
     }
 
     private Vector save(int from, int rows) {
-      return column(from, rows, group -> values[group] instanceof GroupBuffer held ? held.save() : null);
+      return column(
+          from,
+          rows,
+          group -> {
+            GroupBuffer held = values[group];
+            return held == null ? null : held.save();
+          });
     }
 
     private void restore(int from, BytesVector saved) {

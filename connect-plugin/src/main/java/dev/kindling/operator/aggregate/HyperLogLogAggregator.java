@@ -60,7 +60,7 @@ record HyperLogLogAggregator(
     for (int i = 0; i < rows.count; i++) {
       long hash = hashes[i];
       int register = (int) (hash >>> (Long.SIZE - indexBits));
-      long rank = Long.numberOfLeadingZeros(hash << indexBits | 1L << (indexBits - 1)) + 1;
+      long rank = Long.numberOfLeadingZeros(hash << indexBits | 1L << (indexBits - 1)) + 1L;
       byte[] sketch = sketches.writable(rows.groups[i], bytes);
       int at = register / REGISTERS_PER_WORD * Long.BYTES;
       int shift = register % REGISTERS_PER_WORD * REGISTER_BITS;

@@ -121,12 +121,13 @@ final class ImperativeCalls {
   static boolean hasKernel(ImperativeAggregate function) {
     return switch (function) {
       case CollectList _, ApproximatePercentile _, HyperLogLogPlusPlus _ -> true;
-      case CollectSet set ->
-          set.child().dataType() instanceof DataType type
-              && ValueTypes.comparesAsBytes(type)
-              && !(type instanceof BinaryType
-                  || type instanceof CalendarIntervalType
-                  || type instanceof UserDefinedType);
+      case CollectSet set -> {
+        DataType type = set.child().dataType();
+        yield ValueTypes.comparesAsBytes(type)
+            && !(type instanceof BinaryType
+                || type instanceof CalendarIntervalType
+                || type instanceof UserDefinedType);
+      }
       default -> false;
     };
   }

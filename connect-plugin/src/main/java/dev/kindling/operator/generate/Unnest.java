@@ -84,7 +84,7 @@ record Unnest(ColumnType type, boolean outer, boolean numbered, boolean inlined)
                 : ArrayLayout.count(collections.data(), arrayAt(collections, row, 0));
         if (size == 0 && outer) {
           rows[count] = row;
-          indexes[count++] = NestedValues.NO_ELEMENT;
+          indexes[count++] = NestedBytes.NO_ELEMENT;
         }
         for (; index < size && count < Batch.MAX_ROWS; count++) {
           rows[count] = row;
@@ -107,11 +107,11 @@ record Unnest(ColumnType type, boolean outer, boolean numbered, boolean inlined)
         ColumnType element = type.children().get(part);
         int[] arrays = new int[count];
         for (int i = 0; i < count; i++) {
-          arrays[i] = indexes[i] == NestedValues.NO_ELEMENT ? 0 : arrayAt(collections, rows[i], part);
+          arrays[i] = indexes[i] == NestedBytes.NO_ELEMENT ? 0 : arrayAt(collections, rows[i], part);
         }
-        Vector elements = NestedValues.elements(collections.data(), arrays, indexes, element);
+        Vector elements = NestedBytes.elements(collections.data(), arrays, indexes, element);
         if (inlined) {
-          columns.addAll(NestedValues.fields(elements.bytes(), element));
+          columns.addAll(NestedBytes.fields(elements.bytes(), element));
         } else {
           columns.add(elements);
         }
@@ -124,7 +124,7 @@ record Unnest(ColumnType type, boolean outer, boolean numbered, boolean inlined)
       long[] valid = new long[Bits.words(count)];
       for (int i = 0; i < count; i++) {
         values[i] = indexes[i];
-        Bits.set(valid, i, indexes[i] != NestedValues.NO_ELEMENT);
+        Bits.set(valid, i, indexes[i] != NestedBytes.NO_ELEMENT);
       }
       return new FlatVector(ValueType.INT, count, values, Bits.allSet(valid, count) ? null : valid);
     }

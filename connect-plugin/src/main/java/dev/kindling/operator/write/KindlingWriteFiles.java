@@ -6,6 +6,7 @@ import dev.kindling.exec.Tasks;
 import dev.kindling.exec.Transitions;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.spark.Scala;
+import java.time.Instant;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +58,7 @@ final class KindlingWriteFiles extends SparkPlan implements WriteFilesExecBase, 
       // An empty result still leaves a file, which holds its schema.
       batches = Tasks.mapPartitions(Tasks.indexes(sparkContext(), 1), new NoBatches(), Batch.class);
     }
-    String tracker = SparkHadoopWriterUtils.createJobTrackerID(new Date());
+    String tracker = SparkHadoopWriterUtils.createJobTrackerID(Date.from(Instant.now()));
     return Tasks.mapPartitions(
         batches, new WriteTask(job, spec.committer(), tracker), WriterCommitMessage.class);
   }

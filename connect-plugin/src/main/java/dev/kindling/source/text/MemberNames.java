@@ -39,7 +39,7 @@ final class MemberNames {
     for (int at = from; at < to; at++) {
       hash = 31 * hash + data[at];
     }
-    for (int slot = hash * 0x9E37_79B9 >>> 12; ; slot++) {
+    for (int slot = (hash * 0x9E37_79B9) >>> 12; ; slot++) {
       int field = table[slot & (table.length - 1)];
       if (field == UNKNOWN || Arrays.equals(names[field], 0, names[field].length, data, from, to)) {
         return slot & (table.length - 1);

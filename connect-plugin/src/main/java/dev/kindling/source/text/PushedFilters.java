@@ -26,6 +26,7 @@ final class PushedFilters {
   /** From here on a hash set is faster than comparing in turn. */
   private static final int LONG_LIST = 10;
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Test(Expression condition, int[] columns) {}
 
   private final boolean[] rejectsNull;

@@ -236,7 +236,7 @@ final class UnsafeBuffer {
 
   /** What a struct or an array that starts at {@code parent} holds for a value. */
   private static long slot(long word, int slotBytes, int parent) {
-    return slotBytes == 0 ? word - word(parent, 0) : word & -1L >>> -slotBytes * Byte.SIZE;
+    return slotBytes == 0 ? word - word(parent, 0) : word & (-1L >>> (-slotBytes * Byte.SIZE));
   }
 
   private static long word(int start, int length) {

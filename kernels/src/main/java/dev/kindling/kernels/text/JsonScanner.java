@@ -117,7 +117,7 @@ public final class JsonScanner {
       at = escape + escapeLength(data, escape, point);
       int length = ByteScanner.encodedLength(point);
       int marker = length == 1 ? 0 : 0xFF00 >> length;
-      target[out++] = (byte) (marker | point >> 6 * (length - 1));
+      target[out++] = (byte) (marker | (point >> (6 * (length - 1))));
       for (int shift = 6 * (length - 2); shift >= 0; shift -= 6) {
         target[out++] = (byte) (0x80 | (point >> shift & 0x3F));
       }

@@ -14,11 +14,11 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
 /** Reads one value of each of many arrays or structs into a vector, without copying any bytes. */
-final class NestedValues {
+final class NestedBytes {
   /** In place of an element's position, it gives a null. */
   static final int NO_ELEMENT = -1;
 
-  private NestedValues() {}
+  private NestedBytes() {}
 
   /** For each start of an array in the data, the element at the position beside it. */
   static Vector elements(byte[] data, int[] arrays, int[] indexes, ColumnType type) {
