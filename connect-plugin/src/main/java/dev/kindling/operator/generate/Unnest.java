@@ -107,7 +107,8 @@ record Unnest(ColumnType type, boolean outer, boolean numbered, boolean inlined)
         ColumnType element = type.children().get(part);
         int[] arrays = new int[count];
         for (int i = 0; i < count; i++) {
-          arrays[i] = indexes[i] == NestedBytes.NO_ELEMENT ? 0 : arrayAt(collections, rows[i], part);
+          arrays[i] =
+              indexes[i] == NestedBytes.NO_ELEMENT ? 0 : arrayAt(collections, rows[i], part);
         }
         Vector elements = NestedBytes.elements(collections.data(), arrays, indexes, element);
         if (inlined) {
@@ -136,7 +137,9 @@ record Unnest(ColumnType type, boolean outer, boolean numbered, boolean inlined)
         return start;
       }
       int keys = start + Long.BYTES;
-      return part == 0 ? keys : keys + (int) ArrayLayout.read(collections.data(), start, Long.BYTES);
+      return part == 0
+          ? keys
+          : keys + (int) ArrayLayout.read(collections.data(), start, Long.BYTES);
     }
   }
 }
