@@ -119,7 +119,14 @@ public final class QueryWarmer {
             Scala.map(Map.of()));
     SQLConf conf = session.sessionState().conf();
     // The server's settings may name catalogs, which would connect to something when first used.
-    conf.clear();
+    // Static ones stay: Spark sizes its thread pools and code cache by those of their first user.
+    for (String key : Scala.list(conf.getAllConfs().keys().toSeq())) {
+      if (!SQLConf.isStaticConfigKey(key)) {
+        conf.unsetConf(key);
+      }
+    }
+    // Nor must this session be the one that creates the JVM's cache of file listings.
+    conf.setConfString(SQLConf.HIVE_FILESOURCE_PARTITION_FILE_CACHE_SIZE().key(), "0");
     settings.forEach(conf::setConfString);
     return session;
   }

@@ -99,6 +99,8 @@ final class SampleTables implements AutoCloseable {
   private Dataset<Row> parquet(List<InternalRow> rows) throws IOException {
     // None of the server's Hadoop settings, which may ask for encryption keys.
     Job job = Job.getInstance(new Configuration());
+    // A file system that is made without them must not be the one that Hadoop keeps for all.
+    job.getConfiguration().setBoolean("fs.file.impl.disable.cache", true);
     var writers = new ParquetFileFormat().prepareWrite(session, job, Scala.map(Map.of()), SCHEMA);
     var task = new TaskAttemptContextImpl(job.getConfiguration(), new TaskAttemptID());
     String path = new File(folder, "rows.parquet").toURI().toString();

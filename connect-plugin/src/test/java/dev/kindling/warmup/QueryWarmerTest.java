@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kindling.KindlingExtensions;
 import dev.kindling.status.Reporter;
 import dev.kindling.testing.LocalSpark;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkFirehoseListener;
 import org.apache.spark.scheduler.SparkListenerBlockUpdated;
@@ -19,6 +23,9 @@ import org.apache.spark.scheduler.SparkListenerUnpersistRDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.execution.datasources.FileStatusCache;
+import org.apache.spark.sql.execution.datasources.NoopCache$;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,9 +41,11 @@ class QueryWarmerTest {
     AtomicInteger analysed = new AtomicInteger();
     SparkSessionExtensions extensions = new SparkSessionExtensions();
     var _ = new KindlingExtensions().apply(extensions);
+    AtomicReference<SparkSession> own = new AtomicReference<>();
     extensions.injectCheckRule(
-        _ ->
+        session ->
             plan -> {
+              own.set(session);
               if (plan.exists(SubqueryAlias.class::isInstance)) {
                 analysed.incrementAndGet();
               }
@@ -54,6 +63,8 @@ class QueryWarmerTest {
         };
     spark.listenerBus().waitUntilEmpty();
     Map<String, Long> before = counts();
+    // That takes it out of Hadoop's cache, as on a server whose warehouse is elsewhere.
+    FileSystem.getLocal(spark.hadoopConfiguration()).close();
     spark.addSparkListener(listener);
     try {
       var _ = QueryWarmer.start(spark, extensions, Map.of(), () -> true, SampleQueries.kinds());
@@ -69,6 +80,23 @@ class QueryWarmerTest {
     assertThat(heard).isEmpty();
     assertThat(counts()).isEqualTo(before);
     assertThat(SampleTables.NAMES).noneMatch(user.catalog()::tableExists);
+    assertNothingSharedLacksTheServersSettings(own.get(), user);
+  }
+
+  /** What the JVM has one of keeps the settings of whoever first asks for it. */
+  private static void assertNothingSharedLacksTheServersSettings(
+      SparkSession warming, SparkSession user) throws IOException {
+    String fixed = "spark.sql.warehouse.dir";
+    String hadoops = "io.file.buffer.size";
+    Configuration local = FileSystem.getLocal(new Configuration()).getConf();
+    SoftAssertions.assertSoftly(
+        softly -> {
+          softly.assertThat(warming.conf().get(fixed)).isEqualTo(user.conf().get(fixed));
+          softly.assertThat(FileStatusCache.getOrCreate(warming)).isSameAs(NoopCache$.MODULE$);
+          softly
+              .assertThat(local.get(hadoops))
+              .isEqualTo(user.sparkContext().hadoopConfiguration().get(hadoops));
+        });
   }
 
   @ParameterizedTest
