@@ -19,6 +19,7 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.ExpandExec;
+import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.GlobalLimitExec;
@@ -45,6 +46,9 @@ import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 final class Eligibility {
   /** Above this a second stage costs nothing that shows, and the tasks may be very many. */
   private static final long MAX_AGGREGATED_BYTES = 16L << 30;
+
+  /** About what gzip, or Parquet's run lengths, make of equal rows. */
+  private static final int MOST_ROWS_A_BYTE = 1_000;
 
   private Eligibility() {}
 
@@ -95,6 +99,24 @@ final class Eligibility {
           plan.children().isEmpty()
               ? InputSize.of(plan)
               : Scala.list(plan.children()).stream().mapToDouble(Eligibility::mostRows).sum();
+    };
+  }
+
+  /**
+   * The most rows that can pass from files to the result, if those are compressed as well as can
+   * be. Giving up does not bound them: the ordinary plan's rows are collected on the driver too.
+   */
+  static double mostRowsFromFiles(SparkPlan plan) {
+    double below =
+        Scala.list(plan.children()).stream().mapToDouble(Eligibility::mostRowsFromFiles).sum();
+    return switch (plan) {
+      case CollectLimitExec limit when limit.limit() >= 0 -> Math.min(limit.limit(), below);
+      case GlobalLimitExec limit when limit.limit() >= 0 -> Math.min(limit.limit(), below);
+      case TakeOrderedAndProjectExec top -> Math.min(top.limit(), below);
+      case BaseAggregateExec _ -> 0;
+      case FileSourceScanExec scan ->
+          (double) MOST_ROWS_A_BYTE * scan.relation().location().sizeInBytes();
+      default -> below;
     };
   }
 

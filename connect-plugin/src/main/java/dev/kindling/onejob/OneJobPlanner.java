@@ -132,7 +132,8 @@ public final class OneJobPlanner {
     }
     if (!small
         || !Eligibility.hidesPartitions(spark)
-        || Eligibility.mostRows(spark) > (double) RESULT_LEEWAY * maxRows) {
+        || Math.max(Eligibility.mostRows(spark), Eligibility.mostRowsFromFiles(spark))
+            > (double) RESULT_LEEWAY * maxRows) {
       return null;
     }
     long key = Overruns.keyOf(spark, rows, maxRows);

@@ -233,6 +233,9 @@ class OneJobTest {
 
     assertThat(plan(top)).contains("in stages after all: an operator had over 120000 rows");
     assertThat(shown(session).physicalPlanDescription()).contains("in stages after all");
+    // All of its rows might not fit in the driver, so they have to stream to a client.
+    assertThat(plan(table.orderBy("k"))).doesNotContain("OneJob");
+    assertThat(plan(table.groupBy("k").count().orderBy("k"))).contains("OneJob");
   }
 
   @Test
