@@ -16,8 +16,11 @@ interface Row {
   high: number;
   target: number | null;
   text: string;
-  tone: "STRONG" | "PLAIN" | "LOSS" | "UNSURE";
+  tone: Tone;
+  dots: { label: string; value: number; offset: number; text: string; tone: Tone }[];
 }
+
+type Tone = "STRONG" | "PLAIN" | "LOSS" | "UNSURE";
 
 interface Figure {
   axis: Axis;
@@ -41,6 +44,8 @@ interface ReadingData {
   key: string;
   label: string;
   variant: string;
+  kindling: boolean;
+  baseline: string | null;
   value: Estimate;
   valueText: string;
   ratio: Estimate | null;
@@ -49,6 +54,7 @@ interface ReadingData {
 
 interface RunData {
   id: string;
+  started: number;
   machine: string;
   quick: boolean;
   readings: ReadingData[];

@@ -29,6 +29,8 @@ import picocli.CommandLine.Spec;
 public final class Main implements Callable<Integer> {
   private static final int DEFAULT_PORT = 8080;
 
+  private static final Path HOME = Path.of(System.getProperty("kindling.home", "."));
+
   @Option(
       names = "--port",
       paramLabel = "N",
@@ -63,7 +65,7 @@ public final class Main implements Callable<Integer> {
       names = "--results",
       paramLabel = "DIR",
       description = "The results files (default: the repository's results folder).")
-  private Path results = Path.of(System.getProperty("kindling.home", "."), "results");
+  private Path results = HOME.resolve("results");
 
   @Option(
       names = {"-h", "--help"},
@@ -104,7 +106,7 @@ public final class Main implements Callable<Integer> {
       if (summary != null) {
         spec.commandLine().getOut().println(RunSummary.of(read(summary), read));
       } else if (out != null) {
-        Site.of(read).writeTo(destination(out));
+        Site.of(read, repository()).writeTo(destination(out));
         spec.commandLine().getOut().println("Wrote the site to " + out.resolve("index.html"));
       } else if (figures != null) {
         Site.of(drawable(read))
@@ -127,7 +129,7 @@ public final class Main implements Callable<Integer> {
     if (chosenPort < 0 || chosenPort > 65535) {
       throw refusal("--port must be from 0 to 65535, not " + chosenPort);
     }
-    try (var server = new Server(results, chosenPort)) {
+    try (var server = new Server(results, chosenPort, repository())) {
       spec.commandLine().getOut().println("Serving the site at " + server.address());
       Thread.currentThread().join();
     } catch (JavalinBindException e) {
@@ -146,6 +148,10 @@ public final class Main implements Callable<Integer> {
           .println("kindling site: left out " + problem.file() + ": " + problem.cause());
     }
     return read;
+  }
+
+  private static String repository() throws InterruptedException {
+    return Repository.find(System.getenv(), HOME).orElse("");
   }
 
   private Results drawable(Results read) {

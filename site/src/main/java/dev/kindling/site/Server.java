@@ -28,11 +28,13 @@ final class Server implements AutoCloseable {
   private record Stamp(Path file, long modified, long length) {}
 
   private final Path results;
+  private final String repository;
   private final Javalin javalin;
   private List<Stamp> stamps = List.of();
   private @Nullable Site site;
 
-  Server(Path results, int port) {
+  Server(Path results, int port, String repository) {
+    this.repository = repository;
     this.results = results;
     javalin =
         Javalin.create(
@@ -54,10 +56,14 @@ final class Server implements AutoCloseable {
 
   private void answer(Context request) throws IOException {
     String path = request.path().equals("/") ? "index.html" : request.path().substring(1);
-    byte[] content = current().content(path);
+    Site current = current();
+    byte[] content = current.content(path);
     request.header("Content-Security-Policy", POLICY).header("X-Content-Type-Options", "nosniff");
     if (content == null) {
-      request.status(HttpStatus.NOT_FOUND).result("The site has no such page.");
+      request
+          .status(HttpStatus.NOT_FOUND)
+          .contentType("text/html; charset=utf-8")
+          .result(current.notFound());
       return;
     }
     String type = TYPES.getOrDefault(path.substring(path.lastIndexOf('.') + 1), "text/plain");
@@ -71,7 +77,7 @@ final class Server implements AutoCloseable {
             .map(file -> new Stamp(file, file.toFile().lastModified(), file.toFile().length()))
             .toList();
     if (site == null || !now.equals(stamps)) {
-      site = Site.of(Results.read(results));
+      site = Site.of(Results.read(results), repository);
       stamps = now;
     }
     return site;

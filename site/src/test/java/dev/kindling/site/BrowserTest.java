@@ -9,6 +9,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -38,7 +39,7 @@ class BrowserTest {
   @BeforeAll
   static void start() {
     browser = Chromium.start();
-    server = new Server(MadeUp.FOLDER, 0);
+    server = new Server(MadeUp.FOLDER, 0, "");
   }
 
   @AfterAll
@@ -73,6 +74,57 @@ class BrowserTest {
   }
 
   @Test
+  void thePointerNeedOnlyBeInARow() {
+    open("suites/throughput.html");
+    String chart = "Chart.getChart(document.querySelector('canvas'))";
+    script("document.querySelector('canvas').scrollIntoView({block: 'center'})");
+    // Right of 1×, in the row of a bar that goes left.
+    Object y =
+        script("Math.round(%1$s.getDatasetMeta(0).data[3].y - %1$s.height / 2)".formatted(chart));
+    new Actions(browser).moveToElement(find("canvas"), 150, ((Long) y).intValue()).perform();
+    await().until(_ -> "rows out".equals(script(chart + ".tooltip.body?.[0].lines[0]")));
+  }
+
+  @Test
+  void aTableScrolledOnAPhoneKeepsItsRowsNames() {
+    width(320);
+    open("suites/throughput.html");
+    assertThat(script("document.querySelector('#measurements').parentNode.scrollLeft = 200"))
+        .isEqualTo(200L);
+    for (String name : List.of("th[scope=row]", "th[scope=rowgroup] span")) {
+      assertThat(find("#measurements " + name).getRect().getX()).as(name).isBetween(0, 40);
+    }
+  }
+
+  @Test
+  void aLongChartIsDrawnWhenOpenedAndKeepsItsScaleInView(@TempDir Path out) throws IOException {
+    MadeUp.copy(
+        "codegen",
+        out,
+        run -> {
+          var measurements = run.putArray("measurements");
+          for (int i = 0; i < 60; i++) {
+            var one =
+                measurements
+                    .addObject()
+                    .put("benchmark", "b" + i)
+                    .put("variant", "kindling")
+                    .put("unit", "ms");
+            one.putObject("parameters");
+            one.putArray("samples").add(i + 1);
+          }
+        });
+    Site.of(MadeUp.read(out)).writeTo(out.resolve("site"));
+    browser.get(out.resolve("site/suites/codegen.html").toUri().toString());
+    assertThat(script("Object.keys(Chart.instances).length")).isEqualTo(0L);
+    find("main summary").click();
+    await().until(_ -> find(".scale").isDisplayed());
+    script("scrollTo(0, 1500)");
+    assertThat(script("document.querySelector('.scale').getBoundingClientRect().top"))
+        .isEqualTo(0L);
+  }
+
+  @Test
   void everyKindOfPageFitsAPhoneAndKeepsTextAsText() {
     width(320);
     for (String page :
@@ -102,9 +154,16 @@ class BrowserTest {
       for (String root : List.of(served, out.toUri().toString())) {
         browser.get(root + "some/base/suites/codegen.html");
         browser.findElement(By.linkText("Compare")).click();
-        awaitText("#tally", "3 worse, 1 better, 4 within noise, 2 not judged");
+        awaitText("#tally", "Kindling: 2 worse, 1 better, 1 within noise, 1 not judged");
         assertThat(browser.getCurrentUrl()).endsWith("/some/base/compare.html");
       }
+      // As a static host does for any unknown path.
+      Files.copy(out.resolve("some/base/404.html"), out.resolve("some/base/runs/gone.html"));
+      browser.get(served + "some/base/runs/gone.html");
+      await()
+          .until(_ -> (served + "some/base/index.html").equals(find("a").getDomProperty("href")));
+      assertThat(browser.manage().logs().get("browser").getAll())
+          .allMatch(entry -> entry.getMessage().contains("404"));
     } finally {
       browser.get("about:blank");
       files.stop(0);
@@ -115,7 +174,33 @@ class BrowserTest {
   void aComparisonTellsAChangeFromNoiseAsTheSummaryDoes() {
     open(COMPARISON);
     assertThat(texts("#changes td:nth-child(2)"))
-        .startsWith("within noise", "worse", "better", "worse", "few samples");
+        .containsExactly("within noise", "worse", "better", "worse", "few samples");
+    assertThat(find("#drift").getText()).contains("1 worse, 0 better, 3 within noise");
+  }
+
+  @Test
+  void aComparisonBackInTimeSaysSoAndCanBeSwapped() {
+    open("compare.html?before=throughput-2&after=throughput-1");
+    awaitText("#status", "is the newer run");
+    find("#swap").click();
+    awaitText("#tally", "2 worse, 1 better");
+    assertThat(browser.getCurrentUrl()).endsWith(COMPARISON);
+    assertThat(find("#status").getText()).isEmpty();
+  }
+
+  @Test
+  void aVerdictAgainstARowsOwnTimeIsExplained(@TempDir Path out) throws IOException {
+    MadeUp.copy("throughput-1", out);
+    MadeUp.copy(
+        "throughput-2",
+        out,
+        run -> {
+          run.withObject("/measurements/0").putArray("samples").add(20).add(20).add(20);
+          run.withObject("/measurements/1").putArray("samples").add(8).add(8).add(8);
+        });
+    Site.of(MadeUp.read(out)).writeTo(out.resolve("site"));
+    browser.get(out.resolve("site/compare.html").toUri().toString());
+    await().until(_ -> texts("#changes small").equals(List.of("It fell, but stock fell more.")));
   }
 
   @Test
@@ -124,9 +209,9 @@ class BrowserTest {
     find("[name=after] [value=throughput-other-cpu]").click();
     awaitText("#status", "different hardware");
     assertThat(browser.getCurrentUrl()).endsWith("?before=throughput-1&after=throughput-other-cpu");
-    assertThat(texts("#changes td:nth-child(2)")).endsWith("other hardware");
+    assertThat(texts("#others td:nth-child(2)")).endsWith("other hardware");
     browser.navigate().back();
-    awaitText("#tally", "3 worse, 1 better");
+    awaitText("#tally", "2 worse, 1 better");
     assertThat(find("[name=after]").getDomProperty("value")).isEqualTo("throughput-2");
   }
 
@@ -143,9 +228,9 @@ class BrowserTest {
     open("history/throughput.html");
     new Actions(browser).sendKeys(Keys.TAB).perform();
     assertThat(browser.switchTo().activeElement().getText()).isEqualTo("Skip to the content");
-    // Past the links to the four suites, to the list of benchmarks.
+    // Past the links to the four suites and the list of benchmarks, to the list of cases.
     new Actions(browser)
-        .sendKeys(Keys.ENTER, Keys.TAB.toString().repeat(5), Keys.ARROW_DOWN)
+        .sendKeys(Keys.ENTER, Keys.TAB.toString().repeat(6), Keys.ARROW_DOWN)
         .perform();
     awaitText("section:not([hidden]) h2", "entries 16");
     browser.navigate().refresh();
@@ -154,6 +239,11 @@ class BrowserTest {
                 "[...document.querySelectorAll('section:not([hidden]) canvas')]"
                     + ".map(c => Chart.getChart(c).data.datasets[0].data).join(' ')"))
         .isEqualTo("8 20,10");
+    find("[name=comparison] option:nth-child(2)").click();
+    awaitText("section:not([hidden]) h2", "chains");
+    browser.navigate().back();
+    awaitText("section:not([hidden]) h2", "entries 16");
+    assertThat(texts("[name=benchmark] option")).hasSize(2);
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,7 +44,9 @@ class CommandTest {
     assertThat(out.toFile().list())
         .containsExactlyInAnyOrder(
             "overview.svg", "throughput-ratios.svg", "throughput-time-a-row.svg");
-    assertThat(out.resolve("overview.svg")).content().contains("0.5×, slower");
+    assertThat(out.resolve("overview.svg"))
+        .content()
+        .contains("Cached tables, 5 cases: 0.5× to 10×, slower in 1");
   }
 
   @Test
@@ -68,6 +71,8 @@ class CommandTest {
     assertRefused("is not a folder", "--results", results, "--out", file);
     assertRefused("cannot use", "--results", results, "--out", file.resolve("below"));
     assertRefused("has no results to draw", "--results", results, "--figures", out);
+    assertRefused("has no results to draw", "--results", results, "--docs", out);
+    assertRefused("README.md", "--results", MadeUp.FOLDER, "--docs", out);
     assertRefused("give only one of", "--port", 0, "--out", out);
     assertRefused("from 0 to 65535", "--results", results, "--port", 70000);
     assertRefused("'eighty' is not an int", "--port", "eighty");
@@ -79,7 +84,7 @@ class CommandTest {
   @Test
   void theServerFollowsTheFolderAndServesNothingElse() throws Exception {
     Files.writeString(results.resolve("notes.txt"), "not for the site");
-    try (var server = new Server(results, 0);
+    try (var server = new Server(results, 0, "");
         var client = HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build()) {
       assertThat(get(client, server, "").body()).contains("No results yet");
       MadeUp.copy("codegen", results);
@@ -87,6 +92,7 @@ class CommandTest {
       assertThat(
               get(client, server, "figures/codegen-time.svg").headers().firstValue("Content-Type"))
           .hasValueSatisfying(type -> assertThat(type).startsWith("image/svg+xml"));
+      assertThat(get(client, server, "no/such/page").body()).contains("href=\"/index.html\"");
       for (String path :
           List.of(
               "raw/notes.txt",
@@ -97,6 +103,32 @@ class CommandTest {
               "assets/")) {
         assertThat(get(client, server, path).statusCode()).as(path).isIn(400, 404);
       }
+    }
+  }
+
+  @Test
+  void theRepositoryComesFromTheWorkflowOrFromGitAndHasNoCredentials() throws Exception {
+    assertThat(Repository.find(Map.of(), out)).isEmpty();
+    assertThat(
+            Repository.find(
+                Map.of("GITHUB_SERVER_URL", "https://example.org", "GITHUB_REPOSITORY", "a/b"),
+                out))
+        .contains("https://example.org/a/b");
+    for (String command : List.of("init --quiet", "remote add origin git@example.org:c/d.git")) {
+      var git = new ProcessBuilder(("git " + command).split(" ", -1)).directory(out.toFile());
+      assertThat(git.start().waitFor()).isZero();
+    }
+    assertThat(Repository.find(Map.of(), out)).contains("https://example.org/c/d");
+    for (String remote :
+        List.of(
+            "https://me:se@cret@example.org/a/b.git",
+            "ssh://git@example.org:2222/a/b.git/",
+            "https://example.org/a/b")) {
+      assertThat(Repository.address(remote)).as(remote).contains("https://example.org/a/b");
+    }
+    for (String remote :
+        List.of("/srv/a.git", "../a", "file:///srv/a", "https://example.org/a;b")) {
+      assertThat(Repository.address(remote)).as(remote).isEmpty();
     }
   }
 

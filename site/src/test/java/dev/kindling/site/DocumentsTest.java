@@ -57,7 +57,7 @@ class DocumentsTest {
         .doesNotContainPattern("[^\r]\n");
     assertThat(copy.resolve("docs/performance.md"))
         .content(UTF_8)
-        .contains("**rows out 0.5×**", "\\<b id=\"markup\"\\>'a' \\& {{b}} \\| \\*c\\*");
+        .contains("**rows out at 0.5×**", "\\<b id=\"markup\"\\>'a' \\& {{b}} \\| \\*c\\*");
   }
 
   /** A figure's layout depends on the machine's fonts, so only its description is compared. */

@@ -36,17 +36,58 @@ class PagesTest {
   void theFrontPageTellsGainsAndLosses() {
     Document front = page(SITE, "index.html");
     assertThat(front.select("#findings").text())
-        .contains(
-            "Of 6 timed comparisons with stock Spark, Kindling is faster in 3 and slower in 1")
-        .contains("it gains 10× on warm queries over cached tables")
-        .contains("no clear gain on cold starts (1×)")
-        .contains("its worst 0.5× (throughput: rows out)")
-        .contains("2 of 4 targets met");
+        .isEqualTo(
+            "Kindling is slower than stock Spark in 1 of 6 cases: 1 beyond noise. Its worst is 0.5× (Cached tables: rows out).");
+    // A missed target is no loss to another engine.
     assertThat(front.select("#shortfalls tbody tr").eachText())
-        .hasSize(3)
-        .contains(
-            "throughput: ladder, entries 16, rows 50,000 (kindling) 10×; faster than stock; the target is at least 15×",
-            "throughput: rows out (kindling) 0.5×; slower than stock");
+        .containsExactly("Cached tables stock Spark, in 1 of 5 rows out at 0.5×");
+    assertThat(front.select("#misses tbody tr").eachText())
+        .hasSize(2)
+        .contains("Cached tables: ladder, entries 16 10× stock Spark at least 15×");
+  }
+
+  @Test
+  void theFrontPageAndASuitesPageLeadWithWholeWorkloadsAndDrawEveryCase() throws Exception {
+    Site site = Site.of(MadeUp.WORKLOADS);
+    assertThat(page(site, "index.html").select("#workloads tbody tr").eachText())
+        .containsExactly(
+            "TPC-H, sum of 3 4.28× 1.12× 2 of 3 700 ms 3 s 790 ms",
+            "Dashboard's panels, geometric mean of 2 5× 2.5× 0 of 2 20 ms 100 ms 50 ms",
+            "Dashboards: many clients: time a panel 1.6× 0.8× 1 of 1 50 ms 80 ms 40 ms",
+            "TPC-H, sum of 2, 2 partitions 6.66× 300 ms 2 s");
+    Document suite = page(site, "suites/tpch.html");
+    assertThat(suite.select("#workloads tbody tr")).hasSize(2);
+    assertThat(suite.selectFirst("figure img").attr("src")).endsWith("tpch-cases.svg");
+    assertThat(svgText(site, "figures/tpch-cases.svg", "desc"))
+        .contains("Against Comet. TPC-H, 3 cases: 0.5× to 3×, slower in 2.");
+    assertThat(page(site, "history/tpch.html").selectFirst("[name=comparison] option").text())
+        .isEqualTo("the 22, summed: kindling against stock");
+    assertThat(crawl(site)).contains("figures/runs/dashboards-cases.svg");
+  }
+
+  @Test
+  void theRepositoryIsLinkedOnlyIfItIsKnown() {
+    Site known = Site.of(MadeUp.RESULTS, "https://example.org/a/b");
+    assertThat(page(known, "index.html").select("#install").text())
+        .startsWith("git clone https://example.org/a/b kindling");
+    assertThat(page(known, "suites/codegen.html").select("header a").eachAttr("href"))
+        .contains("https://example.org/a/b");
+    assertThat(page(known, "suites/codegen.html").select("#steps").text().lines())
+        .containsExactly(
+            "git clone https://example.org/a/b kindling",
+            "cd kindling",
+            "git checkout " + "4".repeat(40),
+            "mvn install -DskipTests",
+            "echo made up");
+    assertThat(page(SITE, "index.html").select("#install").text()).startsWith("./kindling demo");
+  }
+
+  @Test
+  void theHeaderStaysWithThePagesSuite() {
+    assertThat(page(SITE, "suites/codegen.html").select("header a").eachAttr("href"))
+        .contains("../history/codegen.html");
+    assertThat(page(SITE, "runs/throughput-2.html").select("header a").eachAttr("href"))
+        .contains("../compare.html?before=throughput-1&after=throughput-2");
   }
 
   @Test
@@ -68,7 +109,7 @@ class PagesTest {
             "Nothing was measured",
             "Made-up CPU A",
             "echo made up");
-    assertThat(suite.select("#raw").attr("href")).isEqualTo("../raw/throughput-2.json");
+    assertThat(suite.select("#raw[download]").attr("href")).isEqualTo("../raw/throughput-2.json");
     assertThat(SITE.content("raw/throughput-2.json"))
         .asString(UTF_8)
         .isEqualTo(MadeUp.text("throughput-2"));
@@ -79,6 +120,8 @@ class PagesTest {
     assertThat(svgText(SITE, "figures/class-and-query.svg", "desc"))
         .isEqualTo(
             "make a class, entries 16. janino: 10 ms; kindling: 1 ms. first run. stock: 100 ms; kindling: 100 ms.");
+    assertThat(page(SITE, "suites/codegen.html").select("figcaption").last().text())
+        .contains("2 separate runs: codegen at 4444444, cold-start at 5555555");
   }
 
   @Test
@@ -150,7 +193,7 @@ class PagesTest {
     MadeUp.copy("cold-start", folder, run -> run.put("format", 2));
     Document front = page(Site.of(MadeUp.read(folder)), "index.html");
     assertThat(front.select("#problems li").text()).startsWith("cold-start.json: it has format 2");
-    assertThat(front.select(".cards h3").eachText()).containsExactly("codegen");
+    assertThat(front.select(".cards h3").eachText()).containsExactly("Making a class");
   }
 
   @Test

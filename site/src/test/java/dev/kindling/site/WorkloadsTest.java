@@ -30,7 +30,7 @@ class WorkloadsTest {
             "TPC-H, sum of 2, 2 partitions 2",
             "TPC-H, other cases 1",
             "Dashboard's panels, geometric mean of 2 2",
-            "Dashboards: many clients: time a panel 0");
+            "Dashboards: many clients: time a panel 1");
   }
 
   @Test
@@ -72,11 +72,11 @@ class WorkloadsTest {
         .content(UTF_8)
         .contains(
             "| TPC-H, sum of 3 | 3 s | 700 ms | 790 ms | 4.28× | 1.12× | 2 of 3 |",
-            "| TPC-H, sum of 3 | Comet | 2 of 3 | **q2 0.5×**; q3 0.97× |",
-            "| Dashboards: many clients: time a panel | Comet |  | as a whole 0.8× |",
-            "| TPC-H, other cases | DuckDB | 1 of 1 | **scan and aggregate 0.25×** |",
+            "| TPC-H, sum of 3 | Comet | 2 of 3 | **q2 at 0.5×**; q3 at 0.97× |",
+            "| Dashboards: many clients: time a panel | Comet | 1 of 1 | many clients: time a panel at 0.8× |",
+            "| TPC-H, other cases | DuckDB | 1 of 1 | **scan and aggregate at 0.25×** |",
             "| TPC-H | each of the 22, against Comet, query q2 | 0.5× Comet | at least 0.95× |",
-            "slower than Comet in 3 of 6 cases, 1 of them beyond noise");
+            "slower than Comet in 3 of 6 cases: 1 beyond noise, 1 within noise and 1 with too few samples");
     assertThat(folder.resolve("README.md"))
         .content(UTF_8)
         .contains("| Worst case against Comet (TPC-H: q2) | 1 s | 200 ms | 100 ms |")

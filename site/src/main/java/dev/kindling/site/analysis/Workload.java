@@ -63,7 +63,7 @@ public record Workload(
           it ->
               workloads.add(
                   new Workload(
-                      suite + ": " + it.kindling().label(), suite, run, it, List.of(), true)));
+                      suite + ": " + it.kindling().label(), suite, run, it, List.of(it), true)));
       rest.clear();
     }
     workloads.sort(comparing(workload -> !workload.usual));

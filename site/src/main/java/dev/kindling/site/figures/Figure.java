@@ -20,7 +20,11 @@ public record Figure(
 
   public record Group(String heading, List<Row> rows) {}
 
-  /** A value, the range of its noise, and the value in words. */
+  /**
+   * A value, the range of its noise, and the value in words.
+   *
+   * @param dots if there are any, they are drawn in place of a bar, and the range is theirs
+   */
   public record Row(
       String label,
       double value,
@@ -28,12 +32,27 @@ public record Figure(
       double high,
       @Nullable Double target,
       String text,
-      Tone tone) {
+      Tone tone,
+      List<Dot> dots) {
 
-    public Row withoutTarget() {
-      return new Row(label, value, low, high, null, text, tone);
+    Row(
+        String label,
+        double value,
+        double low,
+        double high,
+        @Nullable Double target,
+        String text,
+        Tone tone) {
+      this(label, value, low, high, target, text, tone, List.of());
     }
   }
+
+  /**
+   * One of the many cases of a row.
+   *
+   * @param offset from -1 to 1: its height within the row, which keeps it clear of its neighbours
+   */
+  public record Dot(String label, double value, double offset, String text, Tone tone) {}
 
   public enum Tone {
     /** Kindling, or a gain. */

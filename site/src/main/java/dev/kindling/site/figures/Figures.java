@@ -82,14 +82,17 @@ public final class Figures {
 
   /** Bars from 1 on a log scale, where half the speed is as long as twice the speed. */
   public static Figure ratios(String name, String title, String context, List<Group> groups) {
-    DoubleSummaryStatistics range = extent(groups).summaryStatistics();
     boolean targets =
         groups.stream().flatMap(g -> g.rows().stream()).anyMatch(r -> r.target() != null);
     String key =
         "Ratios of medians on a log scale: right of 1× is better, left is worse. Lines span the noise"
             + (targets ? ", and a diamond marks the target. " : ". ");
-    Axis axis = Axis.ratios(range.getMin(), range.getMax(), Quantity::times);
-    return new Figure(name, title, key + context, axis, 1.0, groups);
+    return new Figure(name, title, key + context, ratioAxis(groups), 1.0, groups);
+  }
+
+  static Axis ratioAxis(List<Group> groups) {
+    DoubleSummaryStatistics range = extent(groups).summaryStatistics();
+    return Axis.ratios(range.getMin(), range.getMax(), Quantity::times);
   }
 
   /** The medians of readings of one quantity, each under its case. */

@@ -5,6 +5,7 @@ import dev.kindling.site.figures.Figure.Tone;
 import java.awt.BasicStroke;
 import java.awt.Paint;
 import java.awt.geom.Ellipse2D;
+import java.util.ArrayList;
 import java.util.List;
 import org.jfree.chart.axis.LogAxis;
 import org.jfree.chart.axis.NumberAxis;
@@ -25,6 +26,8 @@ import org.jfree.data.xy.XYIntervalSeriesCollection;
 /** A figure's marks as a JFreeChart plot: bars or dots, their noise, and targets. */
 final class RowPlot {
   private static final double HALF_BAR = 6;
+
+  private static final double DOT_RADIUS = 3;
 
   /** A row, and the height of its middle in the document. */
   record Placed(Row row, double y) {}
@@ -58,9 +61,21 @@ final class RowPlot {
     var marks = new XYIntervalSeries("marks");
     var noise = new XYIntervalSeries("noise");
     var targets = new XYIntervalSeries("targets");
+    var cases = new XYIntervalSeries("cases", false, true);
+    var markTones = new ArrayList<Tone>();
+    var caseTones = new ArrayList<Tone>();
     for (Placed placed : rows) {
       Row row = placed.row();
       double y = placed.y();
+      for (Figure.Dot dot : row.dots()) {
+        double at = y + dot.offset() * (HALF_BAR - DOT_RADIUS / 2);
+        cases.add(at, at, at, dot.value(), dot.value(), dot.value());
+        caseTones.add(dot.tone());
+      }
+      if (!row.dots().isEmpty()) {
+        continue;
+      }
+      markTones.add(row.tone());
       marks.add(
           y,
           y - HALF_BAR,
@@ -73,9 +88,10 @@ final class RowPlot {
         targets.add(y, y, y, row.target(), row.target(), row.target());
       }
     }
-    add(plot, 0, marks, origin == null ? dots(rows) : bars(rows));
+    add(plot, 0, marks, origin == null ? dots(markTones, HALF_BAR) : bars(markTones));
     add(plot, 1, noise, whiskers());
     add(plot, 2, targets, diamonds());
+    add(plot, 3, cases, dots(caseTones, DOT_RADIUS));
     return plot;
   }
 
@@ -87,18 +103,17 @@ final class RowPlot {
     plot.setRenderer(index, renderer);
   }
 
-  private static XYItemRenderer bars(List<Placed> rows) {
+  private static XYItemRenderer bars(List<Tone> tones) {
     var renderer =
         new XYBarRenderer() {
           @Override
           public Paint getItemPaint(int series, int item) {
-            Tone tone = rows.get(item).row().tone();
-            return (tone == Tone.UNSURE ? Palette.PAPER : Palette.of(tone)).color();
+            return fill(tones.get(item));
           }
 
           @Override
           public Paint getItemOutlinePaint(int series, int item) {
-            return Palette.of(rows.get(item).row().tone()).color();
+            return Palette.of(tones.get(item)).color();
           }
         };
     renderer.setUseYInterval(true);
@@ -109,17 +124,26 @@ final class RowPlot {
     return renderer;
   }
 
-  private static XYItemRenderer dots(List<Placed> rows) {
+  private static XYItemRenderer dots(List<Tone> tones, double radius) {
     var renderer =
         new XYLineAndShapeRenderer(false, true) {
           @Override
           public Paint getItemPaint(int series, int item) {
-            return Palette.of(rows.get(item).row().tone()).color();
+            return fill(tones.get(item));
+          }
+
+          @Override
+          public Paint getItemOutlinePaint(int series, int item) {
+            return Palette.of(tones.get(item)).color();
           }
         };
-    renderer.setSeriesShape(
-        0, new Ellipse2D.Double(-HALF_BAR, -HALF_BAR, 2 * HALF_BAR, 2 * HALF_BAR));
+    renderer.setUseOutlinePaint(true);
+    renderer.setSeriesShape(0, new Ellipse2D.Double(-radius, -radius, 2 * radius, 2 * radius));
     return renderer;
+  }
+
+  private static Paint fill(Tone tone) {
+    return (tone == Tone.UNSURE ? Palette.PAPER : Palette.of(tone)).color();
   }
 
   private static XYItemRenderer whiskers() {

@@ -26,6 +26,9 @@ public final class Svg {
   private static final int LINE = 16;
   private static final int WIDEST_LABEL = 270;
 
+  /** A figure with more rows than this has its scale above them as well as below. */
+  private static final int MOST_ROWS_WITH_ONE_SCALE = 20;
+
   private static final Font TEXT = SvgCanvas.font(13);
   private static final Font BOLD = TEXT.deriveFont(Font.BOLD);
   private static final Font SMALL = TEXT.deriveFont(12f);
@@ -64,7 +67,10 @@ public final class Svg {
 
   private String draw() {
     paragraph(figure.title(), TITLE, Palette.INK, WIDTH - 2 * MARGIN);
-    y += 4;
+    boolean tall =
+        figure.groups().stream().mapToInt(group -> group.rows().size()).sum()
+            > MOST_ROWS_WITH_ONE_SCALE;
+    y += tall ? 4 + LINE : 4;
     double top = y;
     figure.groups().forEach(this::place);
     double bottom = y;
@@ -85,6 +91,9 @@ public final class Svg {
       bands.forEach(band -> graphics.draw(new Line2D.Double(x, band.getMinY(), x, band.getMaxY())));
       double start = x - SvgCanvas.width(tick.label(), SMALL) / 2;
       canvas.text(tick.label(), start, bottom + LINE, SMALL, Palette.MUTED);
+      if (tall) {
+        canvas.text(tick.label(), start, top, SMALL, Palette.MUTED);
+      }
     }
     plot.draw(graphics, area, null, null, null);
     texts.forEach(text -> canvas.text(text.text(), text.x(), text.y(), text.font(), text.colour()));

@@ -21,12 +21,16 @@ record ComparePage(List<Suite> suites, String before, String after, double least
 
   record Suite(String name, List<Run> runs) {}
 
-  record RunData(String id, String machine, boolean quick, List<ReadingData> readings) {}
+  /** Started is in seconds since 1970. */
+  record RunData(
+      String id, long started, String machine, boolean quick, List<ReadingData> readings) {}
 
   record ReadingData(
       String key,
       String label,
       String variant,
+      boolean kindling,
+      @Nullable String baseline,
       Estimate value,
       String valueText,
       @Nullable Estimate ratio,
@@ -60,12 +64,16 @@ record ComparePage(List<Suite> suites, String before, String after, double least
                         r.key(),
                         r.fullLabel(),
                         r.variant(),
+                        r.isKindling(),
+                        r.measurement().baseline(),
                         r.value(),
                         Words.median(r),
                         r.ratio(),
                         Words.ratio(r)))
             .toList();
-    var data = new RunData(run.id(), run.machine().label(), run.quick(), readings);
+    var data =
+        new RunData(
+            run.id(), run.started().getEpochSecond(), run.machine().label(), run.quick(), readings);
     return "document.currentScript.dispatchEvent(new CustomEvent(\"run\", {detail: "
         + Resources.json(data)
         + "}));\n";

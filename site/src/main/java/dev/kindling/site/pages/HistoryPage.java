@@ -1,5 +1,6 @@
 package dev.kindling.site.pages;
 
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
@@ -18,9 +19,12 @@ import java.util.List;
 import java.util.function.Function;
 
 /** A suite's ratios over time. Each machine has a chart of its own, on an axis that they share. */
-record HistoryPage(String suite, List<Link> suites, List<Benchmark> benchmarks) {
+record HistoryPage(String suite, List<Link> suites, List<Comparison> comparisons) {
 
-  record Benchmark(String key, String label, List<Line> lines) {}
+  /** One benchmark's variant against its baseline, in each of the benchmark's cases. */
+  record Comparison(String name, List<Benchmark> benchmarks) {}
+
+  record Benchmark(String key, String label, String parameters, List<Line> lines) {}
 
   record Line(String setting, Axis axis, List<Point> points) {
     String json() {
@@ -46,11 +50,14 @@ record HistoryPage(String suite, List<Link> suites, List<Benchmark> benchmarks) 
 
   /** Takes the suite's runs, oldest first. */
   static HistoryPage of(String suite, List<Run> runs, List<Run> featured) {
-    // Newest first, so that the benchmarks are in the order of the newest run.
+    // Kindling's totals lead. The sort is stable, so the rest keep the order of the newest run.
     List<Reading> readings =
         runs.reversed().stream()
             .flatMap(run -> Reading.of(run).stream())
             .filter(reading -> reading.ratio() != null)
+            .sorted(
+                comparing((Reading reading) -> !reading.isKindling())
+                    .thenComparing(reading -> !reading.isTotal()))
             .toList();
     return new HistoryPage(
         suite,
@@ -60,11 +67,25 @@ record HistoryPage(String suite, List<Link> suites, List<Benchmark> benchmarks) 
                     new Link(
                         "history/" + run.suite() + ".html", run.suite(), run.suite().equals(suite)))
             .toList(),
-        split(readings, Reading::key).stream().map(HistoryPage::benchmark).toList());
+        split(readings, reading -> name(reading.measurement().benchmark(), reading)).stream()
+            .map(HistoryPage::comparison)
+            .toList());
   }
 
   boolean hasBenchmarks() {
-    return !benchmarks.isEmpty();
+    return !comparisons.isEmpty();
+  }
+
+  private static Comparison comparison(List<Reading> readings) {
+    Reading first = readings.getFirst();
+    return new Comparison(
+        name(first.measurement().benchmark(), first),
+        split(readings, Reading::key).stream().map(HistoryPage::benchmark).toList());
+  }
+
+  private static String name(String subject, Reading reading) {
+    return "%s: %s against %s"
+        .formatted(subject, reading.variant(), reading.measurement().baseline());
   }
 
   private static Benchmark benchmark(List<Reading> newestFirst) {
@@ -75,10 +96,11 @@ record HistoryPage(String suite, List<Link> suites, List<Benchmark> benchmarks) 
             ratios.stream().mapToDouble(Estimate::low).min().orElseThrow(),
             ratios.stream().mapToDouble(Estimate::high).max().orElseThrow(),
             Quantity::times);
+    String parameters = newest.fullLabel().substring(newest.measurement().benchmark().length());
     return new Benchmark(
         newest.key(),
-        "%s: %s against %s"
-            .formatted(newest.fullLabel(), newest.variant(), newest.measurement().baseline()),
+        name(newest.fullLabel(), newest),
+        parameters.isEmpty() ? "the only one" : parameters.substring(", ".length()),
         split(newestFirst, reading -> reading.run().setting()).stream()
             .map(line -> new Line(line.getFirst().run().setting(), axis, points(line.reversed())))
             .toList());

@@ -11,15 +11,25 @@ import dev.kindling.site.results.Run;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** The page of one run, which is also a suite's page when the run is its featured one. */
+/**
+ * The page of one run, which is also a suite's page when the run is its featured one.
+ *
+ * @param summary every case in one compact chart; null if the run has no whole workload
+ */
 record RunPage(
     Run run,
     String goals,
+    Scoreboard board,
+    @Nullable FigureView summary,
     List<FigureView> figures,
     List<Case> cases,
     List<String> engines,
     List<Link> runs) {
+
+  /** A longer table is folded. */
+  private static final int MOST_OPEN_ROWS = 40;
 
   record Case(String label, List<Row> rows) {}
 
@@ -53,11 +63,18 @@ record RunPage(
     }
   }
 
-  static RunPage of(Run run, List<Figure> figures, List<Run> runsOfSuite) {
+  static RunPage of(
+      Run run,
+      Scoreboard board,
+      @Nullable Figure summary,
+      List<Figure> figures,
+      List<Run> runsOfSuite) {
     List<Reading> readings = Reading.of(run);
     return new RunPage(
         run,
         Words.goals(readings),
+        board,
+        summary == null ? null : new FigureView(summary),
         figures.stream().map(FigureView::new).toList(),
         readings.stream()
             .collect(
@@ -78,6 +95,18 @@ record RunPage(
                         other.when() + ", " + other.setting(),
                         other.id().equals(run.id())))
             .toList());
+  }
+
+  int rows() {
+    return run.measurements().size();
+  }
+
+  boolean hasLongTable() {
+    return rows() > MOST_OPEN_ROWS;
+  }
+
+  boolean knowsCommit() {
+    return !run.commit().equals("unknown");
   }
 
   String duration() {

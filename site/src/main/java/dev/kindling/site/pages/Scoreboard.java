@@ -66,7 +66,11 @@ record Scoreboard(List<Run> runs, List<Workload> workloads) {
   }
 
   /** The cases of one workload in which one engine's median is below Kindling's, worst first. */
-  record Loss(Workload workload, String engine, String count, List<LostCase> cases) {}
+  record Loss(Workload workload, String engine, String count, List<LostCase> cases) {
+    Run run() {
+      return workload.run();
+    }
+  }
 
   /** A case's ratio; clear if noise cannot explain it. */
   record LostCase(String name, String ratio, boolean clear) {}
@@ -92,9 +96,10 @@ record Scoreboard(List<Run> runs, List<Workload> workloads) {
       for (Workload workload : workloads) {
         var cases = new ArrayList<LostCase>();
         Stream.ofNullable(workload.total())
+            .filter(total -> total.kindling().isTotal())
             .flatMap(total -> total.against(engine).stream())
             .filter(Reading::isBehind)
-            .forEach(reading -> cases.add(lost("as a whole", reading)));
+            .forEach(reading -> cases.add(lost("the total", reading)));
         List<Reading> all = workload.against(engine);
         all.stream()
             .filter(Reading::isBehind)
@@ -138,17 +143,14 @@ record Scoreboard(List<Run> runs, List<Workload> workloads) {
       if (!ranked.isEmpty()) {
         List<Reading> all =
             ranked.stream().map(line -> line.matchup.against(engine).orElseThrow()).toList();
-        long behind = all.stream().filter(Reading::isBehind).count();
-        long clear = all.stream().filter(reading -> reading.verdict() == Verdict.WORSE).count();
+        List<Reading> behind = all.stream().filter(Reading::isBehind).toList();
         sentences.add(
             "Kindling is slower than %s in %s of %s%s. Its worst is %s (%s)."
                 .formatted(
                     engine.title(),
-                    behind == 0 ? "none" : behind,
+                    behind.isEmpty() ? "none" : behind.size(),
                     Words.count(all.size(), "case"),
-                    behind == 0
-                        ? ""
-                        : ", " + (clear == 0 ? "none" : clear) + " of them beyond noise",
+                    behind.isEmpty() ? "" : ": " + certainty(behind),
                     Words.ratio(all.getFirst()),
                     ranked.getFirst().name));
       }
@@ -210,16 +212,27 @@ record Scoreboard(List<Run> runs, List<Workload> workloads) {
   }
 
   private static Stream<Line> cases(Workload workload) {
-    Matchup total = workload.total();
-    if (total != null && !total.kindling().isTotal()) {
-      return Stream.of(new Line(workload.name(), workload, total));
-    }
 
     return workload.cases().stream()
         .map(
             it ->
                 new Line(
                     workload.shortName() + ": " + workload.nameOf(it.kindling()), workload, it));
+  }
+
+  /** Such as "1 beyond noise and 2 within noise". */
+  private static String certainty(List<Reading> losses) {
+    return Words.list(
+        Stream.of(
+                Map.entry(Verdict.WORSE, " beyond noise"),
+                Map.entry(Verdict.NOISE, " within noise"),
+                Map.entry(Verdict.UNKNOWN, " with too few samples to judge"))
+            .flatMap(
+                kind -> {
+                  long count = losses.stream().filter(it -> it.verdict() == kind.getKey()).count();
+                  return count == 0 ? Stream.empty() : Stream.of(count + kind.getValue());
+                })
+            .toList());
   }
 
   private static LostCase lost(String name, Reading reading) {

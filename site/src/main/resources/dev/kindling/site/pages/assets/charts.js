@@ -7,6 +7,12 @@ const charts = (() => {
   const LINE = 17;
   const BAR = 13;
   const AXIS_HEIGHT = 26;
+  /** How far a row's dots lie above and below its middle. */
+  const SPREAD = 5;
+  /** A chart taller than this has a scale that stays in view. */
+  const TALL = 500;
+  /** Safari draws nothing on a canvas with more pixels. */
+  const MOST_PIXELS = 16_000_000;
   /** Below this width a row's name goes above its bar. */
   const NARROW = 620;
   const FAMILY = getComputedStyle(document.body).fontFamily;
@@ -101,7 +107,7 @@ const charts = (() => {
       width: 0,
       redraw() {
         Chart.getChart(canvas)?.destroy();
-        entry.width = box.clientWidth;
+        entry.width = box.closest("details:not([open])") ? 0 : box.clientWidth;
         if (entry.width > 0) {
           const { height, config } = build(entry.width);
           box.style.height = `${height}px`;
@@ -113,9 +119,11 @@ const charts = (() => {
     entry.redraw();
   }
 
-  addEventListener("resize", () =>
-    mounted.forEach((entry) => entry.box.clientWidth !== entry.width && entry.redraw()),
-  );
+  const refit = () =>
+    mounted.forEach((entry) => entry.box.clientWidth !== entry.width && entry.redraw());
+  addEventListener("resize", refit);
+  // A folded chart is drawn when it is opened. The event does not bubble.
+  addEventListener("toggle", refit, true);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () =>
     mounted.forEach((entry) => entry.redraw()),
   );
@@ -152,7 +160,7 @@ const charts = (() => {
         y += 3;
         write(row.label, TEXT, narrow ? width - widthOf(row.text, BOLD) - 12 : names);
         const textEnd = y;
-        y += narrow ? BAR + 6 : 3;
+        y += narrow ? BAR + (row.dots.length > 1 ? 12 : 6) : 3;
         const band = [narrow ? textEnd : top, y];
         const middle = (band[0] + band[1]) / 2;
         const loss = row.tone === "LOSS";
@@ -195,7 +203,7 @@ const charts = (() => {
       ctx.restore();
     },
     afterDatasetDraw({ ctx, scales: { x, y } }, { index }) {
-      for (const mark of index === 0 ? marks : []) {
+      for (const mark of index === 0 ? marks.filter(({ row }) => row.dots.length === 0) : []) {
         const low = x.getPixelForValue(Math.max(mark.row.low, figure.axis.min));
         const high = x.getPixelForValue(mark.row.high);
         const at = y.getPixelForValue(mark.y);
@@ -210,6 +218,38 @@ const charts = (() => {
     },
   });
 
+  /** Repeats the axis's labels in a strip that sticks to the top of the window.
+   * @type {(element: Element, axis: Axis, wanted: boolean) => import("chart.js").Plugin} */
+  const stickyScale = (element, axis, wanted) => ({
+    id: "stickyScale",
+    afterLayout({ canvas, scales: { x } }) {
+      element.querySelector(".scale")?.remove();
+      if (wanted) {
+        const strip = Object.assign(document.createElement("div"), {
+          className: "scale",
+          ariaHidden: "true",
+        });
+        for (const { value, label } of axis.ticks) {
+          const tick = Object.assign(document.createElement("span"), { textContent: label });
+          strip.appendChild(tick).style.left = `${x.getPixelForValue(value)}px`;
+        }
+        canvas.parentElement?.before(strip);
+      }
+    },
+  });
+
+  /** A hollow mark is one that noise could explain.
+   * @param {{tone: Tone}[]} items */
+  function paint(items) {
+    const borderColor = items.map(({ tone }) =>
+      colour(tone === "UNSURE" ? "plain" : tone.toLowerCase()),
+    );
+    const backgroundColor = items.map(({ tone }, i) =>
+      tone === "UNSURE" ? colour("paper") : borderColor[i],
+    );
+    return { backgroundColor, borderColor, borderWidth: 1 };
+  }
+
   /** Draws a figure of rows into an element.
    * @type {(element: Element, figure: Figure) => void} */
   function rows(element, figure) {
@@ -221,19 +261,27 @@ const charts = (() => {
       .join(" ");
     mount(element, description, (width) => {
       const layout = layOut(figure, width);
-      const { marks } = layout;
+      const marks = layout.marks.filter(({ row }) => row.dots.length === 0);
       const { origin } = figure;
-      const tones = marks.map(({ row }) =>
-        colour(row.tone === "UNSURE" ? "plain" : row.tone.toLowerCase()),
+      const dots = layout.marks.flatMap(({ row, y }) =>
+        row.dots.map((dot) => ({
+          x: dot.value,
+          y: y + dot.offset * SPREAD,
+          tip: [dot.label, dot.text],
+          tone: dot.tone,
+        })),
       );
+      const cases = {
+        type: "scatter",
+        data: dots,
+        ...paint(dots),
+        pointRadius: 3.5,
+        pointHoverRadius: 6,
+      };
       const values = {
         type: origin === null ? "scatter" : "bar",
         data: marks.map(({ row, y }) => ({ x: row.value, y, tip: [row.label, row.text] })),
-        backgroundColor: marks.map(({ row }, i) =>
-          row.tone === "UNSURE" ? colour("paper") : tones[i],
-        ),
-        borderColor: tones,
-        borderWidth: 1,
+        ...paint(marks.map(({ row }) => row)),
         borderSkipped: false,
         base: origin ?? undefined,
         barThickness: BAR,
@@ -245,7 +293,7 @@ const charts = (() => {
         type: "scatter",
         data: marks
           .filter(({ row }) => row.target !== null)
-          .map(({ row, y }) => ({ x: row.target, y, tip: [row.label, `target: ${row.target}×`] })),
+          .map(({ row, y }) => ({ x: row.target, y, tip: [`target: ${row.target}×`] })),
         backgroundColor: colour("ink"),
         borderColor: colour("paper"),
         pointStyle: "rectRot",
@@ -275,14 +323,23 @@ const charts = (() => {
         height: layout.height + AXIS_HEIGHT,
         config: {
           type: "bar",
-          data: { datasets: [values, targets] },
+          data: { datasets: dots.length > 0 ? [cases] : [values, targets] },
           options: {
+            // The pointer need only be in a mark's row, or near a dot.
+            interaction: { mode: "nearest", axis: dots.length > 0 ? "xy" : "y", intersect: false },
+            devicePixelRatio: Math.min(
+              devicePixelRatio,
+              Math.sqrt(MOST_PIXELS / width / (layout.height + AXIS_HEIGHT)),
+            ),
             indexAxis: "y",
             layout: { padding: layout.padding, autoPadding: false },
             scales: { x, y },
             plugins: { tooltip: { callbacks: { title: () => "", label } } },
           },
-          plugins: [annotations(figure, layout)],
+          plugins: [
+            annotations(figure, layout),
+            stickyScale(element, figure.axis, layout.height > TALL),
+          ],
         },
       };
     });

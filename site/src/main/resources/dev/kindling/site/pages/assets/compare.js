@@ -67,6 +67,7 @@
           target: null,
           text,
           tone,
+          dots: [],
         });
         groups.set(heading, rows);
         reach = Math.max(reach, gain.high, 1 / gain.low);
@@ -84,8 +85,34 @@
     }
   }
 
+  /** Explains a verdict on the ratio that goes against the measurement's own median.
+   * @param {Change} change */
+  function note({ was, is, verdict }) {
+    if (verdict === "worse" && is.value.median <= was.value.median) {
+      return is.value.median < was.value.median
+        ? `It fell, but ${is.baseline} fell more.`
+        : `It is the same, but ${is.baseline} fell.`;
+    }
+    if (verdict === "better" && is.value.median >= was.value.median) {
+      return is.value.median > was.value.median
+        ? `It rose, but ${is.baseline} rose more.`
+        : `It is the same, but ${is.baseline} rose.`;
+    }
+    return "";
+  }
+
+  /** @param {Change[]} changes */
+  function tally(changes) {
+    const [worse, better, noise] = ["worse", "better", "within noise"].map(
+      (verdict) => changes.filter((change) => change.verdict === verdict).length,
+    );
+    const unjudged = changes.length - worse - better - noise;
+    return `${worse} worse, ${better} better, ${noise} within noise${unjudged ? `, ${unjudged} not judged` : ""}`;
+  }
+
   /** @param {Change} change */
-  function tableRow({ was, is, verdict }) {
+  function tableRow(change) {
+    const { was, is, verdict } = change;
     const row = document.createElement("tr");
     row.append(
       Object.assign(document.createElement("th"), {
@@ -94,7 +121,10 @@
       }),
     );
     const emphasis = verdict === "worse" ? "loss" : verdict === "better" ? "" : "quiet";
-    Object.assign(row.insertCell(), { className: emphasis, textContent: verdict });
+    const cell = Object.assign(row.insertCell(), { className: emphasis, textContent: verdict });
+    if (note(change)) {
+      cell.append(Object.assign(document.createElement("small"), { textContent: note(change) }));
+    }
     for (const textContent of [was.valueText, is.valueText, was.ratioText, is.ratioText]) {
       Object.assign(row.insertCell(), { className: "number", textContent });
     }
@@ -116,16 +146,21 @@
     if (changes.length === 0) {
       return ["These runs have no measurement in common."];
     }
-    const [worse, better, noise] = ["worse", "better", "within noise"].map(
-      (verdict) => changes.filter((change) => change.verdict === verdict).length,
-    );
-    const unjudged = changes.length - worse - better - noise;
-    element("tally").textContent =
-      `${worse} worse, ${better} better, ${noise} within noise${unjudged ? `, ${unjudged} not judged` : ""}`;
-    element("changes").replaceChildren(...changes.map(tableRow));
-    chart(changes);
+    const own = changes.filter(({ is }) => is.kindling);
+    const others = changes.filter(({ is }) => !is.kindling);
+    element("tally").textContent = `Kindling: ${tally(own)}`;
+    element("drift").textContent = others.length
+      ? `Other engines and baselines: ${tally(others)}. Their changes say nothing of Kindling.`
+      : "";
+    element("changes").replaceChildren(...own.map(tableRow));
+    element("others-heading").hidden = others.length === 0;
+    element("others").replaceChildren(...others.map(tableRow));
+    chart(own);
     const unpaired = before.readings.length + after.readings.length - 2 * changes.length;
     return [
+      before.started > after.started
+        ? "“Before” is the newer run, so an improvement over time reads as “worse”. Swap them to put them in order."
+        : "",
       before.id === after.id
         ? "This is the same run twice. A change can show only between two runs of one suite."
         : "",
@@ -158,12 +193,18 @@
     }
   }
 
-  form.addEventListener("change", () => {
+  function choose() {
     const chosen = selects
       .filter((select) => select.value)
       .map((select) => [select.name, select.value]);
     history.pushState(null, "", `?${new URLSearchParams(chosen)}`);
     show();
+  }
+
+  form.addEventListener("change", choose);
+  element("swap").addEventListener("click", () => {
+    [selects[0].value, selects[1].value] = [selects[1].value, selects[0].value];
+    choose();
   });
   addEventListener("popstate", show);
   form.hidden = false;

@@ -2,9 +2,16 @@
 "use strict";
 
 (() => {
-  const HEIGHT = 240;
+  const HEIGHT = 270;
   const form = /** @type {HTMLFormElement} */ (document.getElementById("selection"));
   const select = /** @type {HTMLSelectElement} */ (form.elements.namedItem("benchmark"));
+  const comparison = /** @type {HTMLSelectElement} */ (form.elements.namedItem("comparison"));
+  /** The cases of each comparison. The list holds only those of the chosen one. */
+  const cases = [...select.querySelectorAll("optgroup")].map((group) => [
+    ...group.querySelectorAll("option"),
+  ]);
+  /** In the order of the sections. */
+  const options = cases.flat();
   const status = /** @type {HTMLElement} */ (document.getElementById("status"));
   const sections = [...document.querySelectorAll("section")];
 
@@ -36,6 +43,8 @@
       const point = points[dataIndex];
       return [`${point.text} (${point.noise})`, point.revision];
     };
+    /** @param {{dataIndex: number}[]} items */
+    const title = ([{ dataIndex }]) => points[dataIndex].when;
     /** @param {{tick: {value: number}}} grid */
     const gridColour = ({ tick }) => charts.colour(tick.value === 1 ? "muted" : "rule");
     charts.mount(figure, "The ratio in each run. The table below has the numbers.", () => ({
@@ -43,7 +52,7 @@
       config: {
         type: "line",
         data: {
-          labels: points.map((point) => point.when.split(" ")[0]),
+          labels: points.map((point) => [point.revision.slice(0, 7), ...point.when.split(" ", 2)]),
           datasets: [
             {
               data: points.map((point) => point.ratio.median),
@@ -64,7 +73,7 @@
             },
             y: { ...charts.scale(line.axis), grid: { color: gridColour } },
           },
-          plugins: { tooltip: { callbacks: { label } } },
+          plugins: { tooltip: { callbacks: { title, label } } },
         },
         plugins: [whiskers(line)],
       },
@@ -73,16 +82,25 @@
 
   function show() {
     const wanted = new URLSearchParams(location.search).get("benchmark");
-    const found = [...select.options].findIndex((option) => option.value === wanted);
+    const found = options.findIndex((option) => option.value === wanted);
     status.textContent =
       wanted !== null && found < 0 ? `This suite has no benchmark "${wanted}".` : "";
-    select.selectedIndex = Math.max(found, 0);
-    sections.forEach((section, i) => (section.hidden = i !== select.selectedIndex));
-    sections[select.selectedIndex].querySelectorAll("figure").forEach(draw);
+    const chosen = Math.max(found, 0);
+    comparison.selectedIndex = cases.findIndex((group) => group.includes(options[chosen]));
+    select.replaceChildren(...cases[comparison.selectedIndex]);
+    select.value = options[chosen].value;
+    sections.forEach((section, i) => (section.hidden = i !== chosen));
+    sections[chosen].querySelectorAll("figure").forEach(draw);
   }
 
-  select.addEventListener("change", () => {
-    history.pushState(null, "", `?${new URLSearchParams({ benchmark: select.value })}`);
+  form.addEventListener("change", () => {
+    // Another comparison keeps the case, if it has one of that name.
+    const offered = cases[comparison.selectedIndex];
+    const { text } = select.selectedOptions[0];
+    const option = offered.includes(select.selectedOptions[0])
+      ? select.selectedOptions[0]
+      : (offered.find((it) => it.text === text) ?? offered[0]);
+    history.pushState(null, "", `?${new URLSearchParams({ benchmark: option.value })}`);
     show();
   });
   addEventListener("popstate", show);
