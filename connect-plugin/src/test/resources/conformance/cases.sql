@@ -102,6 +102,7 @@ SELECT id, cast(s AS int) AS v FROM edge WHERE id BETWEEN 4096 AND 8191;
 SELECT id, round(x) AS a, bround(x) AS b, round(x, 2) AS c, round(z, 2) AS u, round(f, 4) AS v, rint(z) AS t FROM edge;
 
 -- name: round_floor_ceil
+-- raises on 4.3: ARITHMETIC_OVERFLOW
 SELECT id, floor(x) AS a, ceil(x) AS b, floor(p) AS c, ceil(q) AS u, floor(q, 2) AS v FROM edge;
 
 -- name: round_decimal_and_integer
@@ -219,6 +220,7 @@ SELECT id, make_date(year(e), k, day(d)) AS a, unix_date(cast(s AS date)) AS b, 
   FROM edge;
 
 -- name: date_make_invalid
+-- raises on 4.3: DATETIME_FIELD_OUT_OF_BOUNDS.WITHOUT_SUGGESTION
 -- raises: DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION
 SELECT id, make_date(2023, month(d), day(d)) AS v FROM edge;
 

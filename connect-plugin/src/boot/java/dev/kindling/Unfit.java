@@ -1,6 +1,8 @@
 package dev.kindling;
 
+import dev.kindling.spark.Linkage;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.SparkContext;
@@ -20,21 +22,36 @@ import org.slf4j.LoggerFactory;
 @NullMarked
 record Unfit(String problem) {
   private static final int JAVA = 25;
-  private static final String SPARK = "4.2";
+  private static final List<String> SPARKS = List.of("4.2", "4.3");
   private static final Logger LOG = LoggerFactory.getLogger(KindlingPlugin.class);
 
+  /** Found once: in local mode the driver and the executor both ask. */
+  private static final Optional<Unfit> HERE = find();
+
   static Optional<Unfit> here() {
+    return HERE;
+  }
+
+  private static Optional<Unfit> find() {
     int java = Runtime.version().feature();
     if (java < JAVA) {
       String problem = "it needs Java %1$d, and this is Java %2$d; set JAVA_HOME to a JDK %1$d";
       return Optional.of(new Unfit(problem.formatted(JAVA, java)));
     }
     String spark = package$.MODULE$.SPARK_VERSION();
-    if (!spark.startsWith(SPARK + ".")) {
+    if (SPARKS.stream().noneMatch(line -> spark.startsWith(line + "."))) {
       String problem = "it needs Spark %1$s, and this is Spark %2$s; use Spark %1$s";
-      return Optional.of(new Unfit(problem.formatted(SPARK, spark)));
+      return Optional.of(new Unfit(problem.formatted(String.join(" or ", SPARKS), spark)));
     }
-    return Optional.empty();
+    String problem =
+        "it does not link with this build of Spark %s: %s; use one of Apache's releases";
+    try {
+      return Linkage.faults().stream()
+          .findFirst()
+          .map(fault -> new Unfit(problem.formatted(spark, fault)));
+    } catch (LinkageError | RuntimeException e) {
+      return Optional.of(new Unfit(problem.formatted(spark, e)));
+    }
   }
 
   DriverPlugin driver() {

@@ -4,6 +4,7 @@ import dev.kindling.cache.CacheSerializer;
 import dev.kindling.connect.ConnectSetup;
 import dev.kindling.kernels.Obstacle;
 import dev.kindling.spark.ClassList;
+import dev.kindling.spark.Differences;
 import dev.kindling.spark.Scala;
 import dev.kindling.spark.Settings;
 import dev.kindling.status.Cluster;
@@ -45,7 +46,9 @@ final class Driver implements DriverPlugin {
     new ClassList(conf, "spark.sql.extensions").append(KindlingExtensions.class.getName());
     new ClassList(conf, EXPLAIN_PROVIDERS).append(Explanation.class.getName());
     // The cache writes the words of Spark's rows itself, in this byte order only.
-    if (settleMode(conf) && ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)) {
+    if (settleMode(conf)
+        && ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)
+        && !Differences.hasNanosecondTypes(conf)) {
       conf.setIfMissing("spark.sql.cache.serializer", CacheSerializer.class.getName());
     }
     ConnectSetup.register(conf);

@@ -1,5 +1,6 @@
 package dev.kindling;
 
+import dev.kindling.spark.SparkRelease;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.kernels.Engine;
@@ -255,7 +256,8 @@ class ConformanceTest {
   }
 
   private static Case parse(String text) {
-    List<String> raises = values(text, "raises");
+    List<String> onThisSpark = values(text, "raises on " + SparkRelease.CURRENT.name().substring(1).replace('_', '.'));
+    List<String> raises = onThisSpark.isEmpty() ? values(text, "raises") : onThisSpark;
     return new Case(
         values(text, "name").getFirst(),
         values(text, "set"),

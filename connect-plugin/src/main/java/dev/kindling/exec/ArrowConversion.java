@@ -2,13 +2,13 @@ package dev.kindling.exec;
 
 import dev.kindling.bridge.ArrowBatches;
 import dev.kindling.kernels.vector.Batch;
+import dev.kindling.spark.ArrowSchemas;
 import dev.kindling.spark.Scala;
 import java.lang.invoke.SerializedLambda;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.util.ArrowUtils;
 import org.apache.spark.util.IndylambdaScalaClosures;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +63,7 @@ public record ArrowConversion(
         new ArrowBatches(
             Tasks.batches(input),
             Stream.of(schema.fields()).map(StructField::dataType).toList(),
-            ArrowUtils.toArrowSchema(schema, timeZone, uniqueNames, largeOffsets),
+            ArrowSchemas.of(schema, timeZone, uniqueNames, largeOffsets),
             maxRows,
             maxBytes);
     TaskContext.get().addTaskCompletionListener((TaskCompletionListener) _ -> batches.close());

@@ -9,7 +9,7 @@ import org.apache.spark.NarrowDependency;
 import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.rdd.ShuffledRDDPartition;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
@@ -37,7 +37,8 @@ final class ConcatenatedRDD extends RDD<Batch> {
 
   @Override
   public Partition[] getPartitions() {
-    return new Partition[] {new CoalesceExec.EmptyPartition(0)};
+    // Spark's class of a partition that is only a number.
+    return new Partition[] {new ShuffledRDDPartition(0)};
   }
 
   @Override

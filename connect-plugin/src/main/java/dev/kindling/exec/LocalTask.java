@@ -1,16 +1,14 @@
 package dev.kindling.exec;
 
 import dev.kindling.spark.Scala;
+import dev.kindling.spark.TaskContexts;
 import java.util.List;
-import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.apache.spark.SparkContext;
+import org.apache.spark.TaskContext;
 import org.apache.spark.TaskContext$;
-import org.apache.spark.TaskContextImpl;
-import org.apache.spark.executor.TaskMetrics;
-import org.apache.spark.memory.TaskMemoryManager;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.Option;
@@ -29,20 +27,7 @@ public final class LocalTask {
     Properties properties = new Properties();
     properties.putAll(spark.getLocalProperties());
     SQLConf.get().getAllConfs().foreachEntry(properties::put);
-    TaskContextImpl task =
-        new TaskContextImpl(
-            0,
-            0,
-            0,
-            id,
-            0,
-            1,
-            new TaskMemoryManager(spark.env().memoryManager(), id),
-            properties,
-            spark.env().metricsSystem(),
-            TaskMetrics.empty(),
-            1,
-            Scala.map(Map.of()));
+    TaskContext task = TaskContexts.standalone(spark.env());
     TaskContext$.MODULE$.setTaskContext(task);
     try {
       return consume.apply(

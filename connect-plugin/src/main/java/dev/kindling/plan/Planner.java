@@ -7,6 +7,7 @@ import dev.kindling.expression.CostModel;
 import dev.kindling.expression.Fallback;
 import dev.kindling.kernels.Warnings;
 import dev.kindling.spark.Catalyst;
+import dev.kindling.spark.Differences;
 import dev.kindling.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -138,6 +139,9 @@ final class Planner {
       SparkPlan node, Position position, List<Planned> children, Candidate kept, RowLimits limits) {
     OperatorRule<?> rule = ruleFor(node);
     String obstacle = rule == null ? Reasons.noRuleFor(node) : Reasons.obstacleIn(node);
+    if (obstacle == null) {
+      obstacle = Differences.obstacleIn(node, conf);
+    }
     if (obstacle == null && !anyCost) {
       obstacle = EarlyExit.obstacleAt(node, position);
     }

@@ -1,5 +1,6 @@
 package dev.kindling.spark;
 
+import java.util.stream.IntStream;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
@@ -11,26 +12,18 @@ public final class FileScans {
   /** The same scan, with its tags, read by another format. */
   public static FileSourceScanExec withFormat(FileSourceScanExec scan, FileFormat format) {
     HadoopFsRelation relation = scan.relation();
-    FileSourceScanExec replaced =
-        new FileSourceScanExec(
-            new HadoopFsRelation(
-                relation.location(),
-                relation.partitionSchema(),
-                relation.dataSchema(),
-                relation.bucketSpec(),
-                format,
-                relation.options(),
-                relation.sparkSession()),
-            scan.stream(),
-            scan.output(),
-            scan.requiredSchema(),
-            scan.partitionFilters(),
-            scan.optionalBucketSet(),
-            scan.optionalNumCoalescedBuckets(),
-            scan.dataFilters(),
-            scan.tableIdentifier(),
-            scan.disableBucketedScan());
-    replaced.copyTagsFrom(scan);
-    return replaced;
+    // A copy through Catalyst keeps the fields that a later Spark has added, and the tags.
+    Object[] fields =
+        IntStream.range(0, scan.productArity()).mapToObj(scan::productElement).toArray();
+    fields[0] =
+        new HadoopFsRelation(
+            relation.location(),
+            relation.partitionSchema(),
+            relation.dataSchema(),
+            relation.bucketSpec(),
+            format,
+            relation.options(),
+            relation.sparkSession());
+    return (FileSourceScanExec) scan.makeCopy(fields);
   }
 }

@@ -2,6 +2,7 @@ package dev.kindling.warmup;
 
 import dev.kindling.exec.LocalTask;
 import dev.kindling.source.cache.PackedCacheSerializer;
+import dev.kindling.spark.FilledCache;
 import dev.kindling.spark.Scala;
 import java.io.File;
 import java.io.IOException;
@@ -28,7 +29,6 @@ import org.apache.spark.sql.columnar.CachedBatchSerializer;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.columnar.CachedRDDBuilder;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation$;
 import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.apache.spark.sql.execution.datasources.OutputWriter;
@@ -40,7 +40,6 @@ import org.apache.spark.storage.StorageLevel;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
-import scala.Option;
 import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
 
@@ -130,7 +129,7 @@ final class SampleTables implements AutoCloseable {
     RDD<CachedBatch> stored = spark.parallelize(batches, 2, Scala.tag(CachedBatch.class));
     return InMemoryRelation$.MODULE$.apply(
         plan.output(),
-        new Filled(serializer, plan, source, stored, claimedRows),
+        FilledCache.of(serializer, plan, source, stored, claimedRows),
         Scala.seq(List.of()),
         query.optimizedPlan().stats());
   }
@@ -170,45 +169,5 @@ final class SampleTables implements AutoCloseable {
 
   private static final class Serializer extends PackedCacheSerializer {
     private static final long serialVersionUID = 1;
-  }
-
-  /** A cache whose batches are at hand, and not in the block manager. */
-  private static final class Filled extends CachedRDDBuilder {
-    private static final long serialVersionUID = 1;
-    private static final int BYTES_A_ROW = 40;
-
-    private final transient RDD<CachedBatch> batches;
-    private final long rows;
-
-    Filled(
-        CachedBatchSerializer serializer,
-        SparkPlan plan,
-        LogicalPlan source,
-        RDD<CachedBatch> batches,
-        long rows) {
-      super(serializer, StorageLevel.MEMORY_AND_DISK(), plan, Option.apply("rows_" + rows), source);
-      this.batches = batches;
-      this.rows = rows;
-    }
-
-    @Override
-    public RDD<CachedBatch> cachedColumnBuffers() {
-      return batches;
-    }
-
-    @Override
-    public boolean isCachedColumnBuffersLoaded() {
-      return true;
-    }
-
-    @Override
-    public long materializedRowCount() {
-      return rows;
-    }
-
-    @Override
-    public synchronized long materializedSizeInBytes() {
-      return rows * BYTES_A_ROW;
-    }
   }
 }

@@ -103,7 +103,26 @@ final class InstallTrial {
     Files.writeString(folder.resolve("spark-version-info.properties"), "version=4.20.0\n");
     ProcessBuilder job = job(JDK, List.of(), CACHE, QUERY);
     prependToClassPath(job, folder.toString());
-    assertRunsUnchanged(job, "needs Spark 4.2, and this is Spark 4.20.0");
+    assertRunsUnchanged(job, "needs Spark 4.2 or 4.3, and this is Spark 4.20.0");
+  }
+
+  /** It calls itself 4.3, and has the classes of 4.2. */
+  @Test
+  void aSparkThatDoesNotLinkGivesOneLine() throws Exception {
+    Path folder = Files.createDirectory(scratch.resolve("mislabelled"));
+    Files.writeString(folder.resolve("spark-version-info.properties"), "version=4.3.7\n");
+    ProcessBuilder job = job(JDK, List.of(), CACHE, QUERY);
+    prependToClassPath(job, folder.toString());
+    assertRunsUnchanged(job, "does not link with this build of Spark 4.3.7: .* needs org.apache");
+  }
+
+  @Test
+  void anUnknownPatchReleaseThatLinksRunsKernels() throws Exception {
+    Path folder = Files.createDirectory(scratch.resolve("patched"));
+    Files.writeString(folder.resolve("spark-version-info.properties"), "version=4.2.9\n");
+    ProcessBuilder job = job(JDK, List.of(), CACHE, PIN, QUERY, FUSED);
+    prependToClassPath(job, folder.toString());
+    assertThat(run(job)).contains(ANSWER, TRUE).doesNotContain("Kindling is off");
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.kindling.kernels.function.Integers;
 import dev.kindling.kernels.function.OnError;
 import dev.kindling.kernels.function.Rounding;
 import dev.kindling.kernels.shape.Term;
+import dev.kindling.spark.Differences;
 import org.apache.spark.sql.catalyst.expressions.BRound;
 import org.apache.spark.sql.catalyst.expressions.Ceil;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -49,8 +50,8 @@ final class MathFunctions {
       }
       case NormalizeNaNAndZero e -> in.call(Doubles.NORMALIZE, e);
       case KnownFloatingPointNormalized e -> in.term(e.child());
-      case Floor e -> whole(e.child(), false, in);
-      case Ceil e -> whole(e.child(), true, in);
+      case Floor e -> whole(e, e.child(), false, in);
+      case Ceil e -> whole(e, e.child(), true, in);
       case Round e ->
           round(e, Rounding.HALF_UP, Conversions.TO_DECIMAL_HALF_UP, e.ansiEnabled(), in);
       case BRound e ->
@@ -61,7 +62,7 @@ final class MathFunctions {
     };
   }
 
-  private static Term whole(Expression argument, boolean up, Translator in) {
+  private static Term whole(Expression call, Expression argument, boolean up, Translator in) {
     Term x = in.term(argument);
     if (x.lane() != Lane.DOUBLE) {
       return Decimals.of(x, argument.dataType())
@@ -72,7 +73,13 @@ final class MathFunctions {
         up
             ? apply(Doubles.NEGATE, apply(Doubles.FLOOR, apply(Doubles.NEGATE, x)))
             : apply(Doubles.FLOOR, x);
-    return apply(Conversions.TO_LONG.wrapping(), rounded);
+    if (!Differences.raisesOnOverflow(call)) {
+      return apply(Conversions.TO_LONG.wrapping(), rounded);
+    }
+    // The cast lets 2^63 through as the largest long, which no other double becomes.
+    Term next =
+        apply(Integers.ADD.raising(), apply(Conversions.TO_LONG.raising(), rounded), Term.of(1L));
+    return apply(Integers.SUBTRACT.wrapping(), next, Term.of(1L));
   }
 
   private static Term round(

@@ -11,6 +11,7 @@ import dev.kindling.kernels.function.Integers;
 import dev.kindling.kernels.function.OnError;
 import dev.kindling.kernels.function.Rounding;
 import dev.kindling.kernels.shape.Term;
+import dev.kindling.spark.Differences;
 import java.time.DateTimeException;
 import java.util.List;
 import java.util.Locale;
@@ -126,7 +127,10 @@ final class TimestampFunctions {
     Zone zone = new Zone(e.zoneId());
     Term instant = in.term(e.timestamp());
     if (level >= SPARK.MIN_LEVEL_OF_DATE_TRUNC()) {
-      return zone.startOf(DateFunctions.trunc(zone.date(instant), level));
+      Term date = DateFunctions.trunc(zone.date(instant), level);
+      return Differences.truncationKeepsOffset()
+          ? zone.startOfNear(instant, date)
+          : zone.startOf(date);
     }
     // Spark numbers the levels from the finest.
     long unit =

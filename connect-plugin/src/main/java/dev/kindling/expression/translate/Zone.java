@@ -62,6 +62,11 @@ final class Zone {
     return instant(times(date, DAY), Zones.At.START_OF_DAY);
   }
 
+  /** As {@link #startOf}, but a midnight that comes twice is the one at the origin's offset. */
+  Term startOfNear(Term origin, Term date) {
+    return near(origin, times(date, DAY), Zones.At.START_OF_DAY);
+  }
+
   /** To a whole number of units, of a day at most, in local time. */
   Term truncate(Term instant, long unit) {
     return near(instant, roundDown(local(instant), unit));
@@ -107,13 +112,17 @@ final class Zone {
    * A local time's instant. In an overlap it keeps the offset that {@code origin} has, if it can.
    */
   private Term near(Term origin, Term local) {
+    return near(origin, local, Zones.At.LOCAL);
+  }
+
+  private Term near(Term origin, Term local, Zones.At otherwise) {
     if (id instanceof ZoneOffset) {
       return instant(local);
     }
     Term preferred = offset(origin, Zones.At.INSTANT);
     Term candidate = apply(Integers.SUBTRACT.raising(), local, preferred);
     Term holds = apply(Comparisons.EQ, offset(candidate, Zones.At.INSTANT), preferred);
-    return apply(Conditionals.IF, holds, candidate, instant(local));
+    return apply(Conditionals.IF, holds, candidate, instant(local, otherwise));
   }
 
   private static Term roundDown(Term time, long unit) {

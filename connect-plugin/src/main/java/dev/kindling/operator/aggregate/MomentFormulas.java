@@ -1,5 +1,7 @@
 package dev.kindling.operator.aggregate;
 
+import dev.kindling.spark.Differences;
+
 /**
  * Updates and merges the moments behind a variance or a correlation. Every formula has the
  * operations of Spark's in the same order, so that each rounds the same way. A buffer is an array
@@ -56,7 +58,7 @@ public final class MomentFormulas {
     double n1 = left[0];
     double n2 = right[0];
     double n = n1 + n2;
-    double delta = right[1] - left[1];
+    double delta = skips(n1, n2) ? 0.0 : right[1] - left[1];
     double deltaN = n == 0.0 ? 0.0 : delta / n;
     left[4] =
         left[4]
@@ -70,7 +72,7 @@ public final class MomentFormulas {
             + deltaN * deltaN * delta * n1 * n2 * (n1 - n2)
             + 3.0 * deltaN * (n1 * right[2] - n2 * left[2]);
     left[2] = left[2] + right[2] + delta * deltaN * n1 * n2;
-    left[1] += deltaN * n2;
+    left[1] = mean(left[1], right[1], deltaN, n1, n2);
     left[0] = n;
   }
 
@@ -78,16 +80,27 @@ public final class MomentFormulas {
     double n1 = left[0];
     double n2 = right[0];
     double n = n1 + n2;
-    double dx = right[1] - left[1];
-    double dy = right[2] - left[2];
+    double dx = skips(n1, n2) ? 0.0 : right[1] - left[1];
+    double dy = skips(n1, n2) ? 0.0 : right[2] - left[2];
     double dxN = n == 0.0 ? 0.0 : dx / n;
     double dyN = n == 0.0 ? 0.0 : dy / n;
     left[0] = n;
-    left[1] += dxN * n2;
-    left[2] += dyN * n2;
+    left[1] = mean(left[1], right[1], dxN, n1, n2);
+    left[2] = mean(left[2], right[2], dyN, n1, n2);
     left[3] = left[3] + right[3] + dx * dyN * n1 * n2;
     left[4] = left[4] + right[4] + dx * dxN * n1 * n2;
     left[5] = left[5] + right[5] + dy * dyN * n1 * n2;
+  }
+
+  private static boolean skips(double n1, double n2) {
+    return Differences.skipsEmptyMoments() && (n1 == 0.0 || n2 == 0.0);
+  }
+
+  private static double mean(double left, double right, double step, double n1, double n2) {
+    if (skips(n1, n2)) {
+      return n1 == 0.0 ? right : left;
+    }
+    return left + step * n2;
   }
 
   public static double get(long[] field, int group) {

@@ -4,6 +4,7 @@ import dev.kindling.exec.KindlingExec;
 import dev.kindling.exec.KindlingPlan;
 import dev.kindling.expression.BatchProcessor;
 import dev.kindling.kernels.vector.Batch;
+import dev.kindling.spark.BaseExchange;
 import dev.kindling.spark.Scala;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -24,10 +25,8 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.json4s.JValue;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
-import scala.Tuple2;
 import scala.collection.immutable.Seq;
 import scala.concurrent.Future;
 
@@ -36,7 +35,7 @@ import scala.concurrent.Future;
  * handling of its job, but never equals one: reuse would then hand batches to a reader of rows. It
  * is public because Catalyst copies a node through a public constructor.
  */
-public final class KindlingShuffleExchange extends ShuffleExchangeExec implements KindlingPlan {
+public final class KindlingShuffleExchange extends BaseExchange implements KindlingPlan {
   private static final long serialVersionUID = 1;
 
   /** It follows from the partitioning and the child, so equality leaves it out. */
@@ -53,6 +52,28 @@ public final class KindlingShuffleExchange extends ShuffleExchangeExec implement
       ShuffleKeys keys) {
     super(partitioning, child, origin, size);
     this.keys = keys;
+  }
+
+  public KindlingShuffleExchange(
+      Partitioning partitioning,
+      SparkPlan child,
+      ShuffleOrigin origin,
+      Option<Object> size,
+      boolean pipelined,
+      ShuffleKeys keys) {
+    super(partitioning, child, origin, size, pipelined);
+    this.keys = keys;
+  }
+
+  static KindlingShuffleExchange of(
+      Partitioning partitioning,
+      SparkPlan child,
+      ShuffleOrigin origin,
+      Option<Object> size,
+      ShuffleKeys keys) {
+    return TAKES_PIPELINED
+        ? new KindlingShuffleExchange(partitioning, child, origin, size, false, keys)
+        : new KindlingShuffleExchange(partitioning, child, origin, size, keys);
   }
 
   @Override
@@ -140,21 +161,14 @@ public final class KindlingShuffleExchange extends ShuffleExchangeExec implement
   }
 
   @Override
-  public ShuffleExchangeExec copy(
+  protected ShuffleExchangeExec with(
       Partitioning partitioning, SparkPlan child, ShuffleOrigin origin, Option<Object> size) {
-    return new KindlingShuffleExchange(partitioning, child, origin, size, keys);
+    return of(partitioning, child, origin, size, keys);
   }
 
   @Override
   public Seq<Object> otherCopyArgs() {
     return Scala.seq(List.of(keys));
-  }
-
-  /** Scala cannot find the names of a Java constructor's parameters. */
-  @Override
-  public scala.collection.immutable.List<Tuple2<String, JValue>> jsonFields() {
-    return super.copy(outputPartitioning(), child(), shuffleOrigin(), advisoryPartitionSize())
-        .jsonFields();
   }
 
   /** The {@code equals} of Spark's class asks this of its argument. */

@@ -41,7 +41,7 @@ public final class ShuffleExchangeRule implements OperatorRule<ShuffleExchangeEx
       return Decision.decline("the shuffle is partitioned by " + partitioning);
     }
     SparkPlan exchange =
-        new KindlingShuffleExchange(
+        KindlingShuffleExchange.of(
             partitioning,
             context.input(0),
             node.shuffleOrigin(),

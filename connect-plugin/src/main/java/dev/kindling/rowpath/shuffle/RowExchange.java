@@ -1,6 +1,7 @@
 package dev.kindling.rowpath.shuffle;
 
 import dev.kindling.rowpath.slots.Slots;
+import dev.kindling.spark.BaseExchange;
 import dev.kindling.spark.Scala;
 import java.util.List;
 import java.util.Set;
@@ -16,17 +17,15 @@ import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.execution.metric.SQLShuffleWriteMetricsReporter;
-import org.json4s.JValue;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
-import scala.Tuple2;
 
 /**
  * Spark's exchange in all but its serializer and the slots in its keys' code, and equal to it, so
  * adaptive execution and reuse see no difference. It is public because Catalyst copies a node
  * through a public constructor.
  */
-public final class RowExchange extends ShuffleExchangeExec {
+public final class RowExchange extends BaseExchange {
   private static final long serialVersionUID = 1;
 
   private static final Set<String> WRITE_METRICS =
@@ -42,17 +41,26 @@ public final class RowExchange extends ShuffleExchangeExec {
     super(partitioning, child, origin, size);
   }
 
-  @Override
-  public ShuffleExchangeExec copy(
-      Partitioning partitioning, SparkPlan child, ShuffleOrigin origin, Option<Object> size) {
-    return new RowExchange(partitioning, child, origin, size);
+  public RowExchange(
+      Partitioning partitioning,
+      SparkPlan child,
+      ShuffleOrigin origin,
+      Option<Object> size,
+      boolean pipelined) {
+    super(partitioning, child, origin, size, pipelined);
   }
 
-  /** Scala cannot find the names of a Java constructor's parameters. */
+  static RowExchange of(
+      Partitioning partitioning, SparkPlan child, ShuffleOrigin origin, Option<Object> size) {
+    return TAKES_PIPELINED
+        ? new RowExchange(partitioning, child, origin, size, false)
+        : new RowExchange(partitioning, child, origin, size);
+  }
+
   @Override
-  public scala.collection.immutable.List<Tuple2<String, JValue>> jsonFields() {
-    return super.copy(outputPartitioning(), child(), shuffleOrigin(), advisoryPartitionSize())
-        .jsonFields();
+  protected ShuffleExchangeExec with(
+      Partitioning partitioning, SparkPlan child, ShuffleOrigin origin, Option<Object> size) {
+    return of(partitioning, child, origin, size);
   }
 
   @Override
@@ -67,9 +75,7 @@ public final class RowExchange extends ShuffleExchangeExec {
 
   private ShuffleDependency<Object, InternalRow, InternalRow> newDependency() {
     var made =
-        prepareShuffleDependency(
-            inputRDD(),
-            child().output(),
+        rowDependency(
             Slots.inKeys(outputPartitioning()),
             new RowSerializer(child().output().size(), longMetric("dataSize")),
             Scala.map(

@@ -1,5 +1,6 @@
 package dev.kindling.rowpath.shuffle;
 
+import dev.kindling.spark.BaseExchange;
 import dev.kindling.spark.Catalyst;
 import dev.kindling.spark.Scala;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -13,11 +14,13 @@ public final class ShuffleRule {
     SparkPlan node =
         Catalyst.withChildren(
             plan, Scala.list(plan.children()).stream().map(ShuffleRule::rewrite).toList());
-    if (!(node instanceof ShuffleExchangeExec e) || e.getClass() != ShuffleExchangeExec.class) {
+    if (!(node instanceof ShuffleExchangeExec e)
+        || e.getClass() != ShuffleExchangeExec.class
+        || BaseExchange.isPipelined(e)) {
       return node;
     }
     SparkPlan exchange =
-        new RowExchange(
+        RowExchange.of(
             e.outputPartitioning(), e.child(), e.shuffleOrigin(), e.advisoryPartitionSize());
     exchange.copyTagsFrom(node);
     return exchange;

@@ -1,5 +1,6 @@
 package dev.kindling.source.parquet;
 
+import dev.kindling.spark.Differences;
 import dev.kindling.spark.Scala;
 import java.io.Serializable;
 import java.util.Collections;
@@ -26,8 +27,7 @@ import scala.collection.immutable.Seq;
 final class KindlingParquetFormat extends ParquetFileFormat {
   private static final long serialVersionUID = 1;
 
-  interface Reader
-      extends Function1<PartitionedFile, Iterator<InternalRow>>, Serializable {}
+  interface Reader extends Function1<PartitionedFile, Iterator<InternalRow>>, Serializable {}
 
   private final boolean readsNested;
 
@@ -53,7 +53,7 @@ final class KindlingParquetFormat extends ParquetFileFormat {
     boolean batches =
         options.get(FileFormat.OPTION_RETURNING_BATCH()).contains("true")
             && supportBatch(session, required);
-    if (reason == null && batches) {
+    if (reason == null && batches && !Differences.readsArchives(session.sessionState().conf())) {
       Scan scan = Scan.of(session, partitions, required, filters, options, hadoop);
       return (Reader) file -> new FileBatches(scan, file).asRows();
     }

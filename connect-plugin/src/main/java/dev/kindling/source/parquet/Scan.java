@@ -1,20 +1,15 @@
 package dev.kindling.source.parquet;
 
-import dev.kindling.spark.Scala;
+import dev.kindling.spark.Differences;
+import dev.kindling.spark.ParquetPushdown;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.parquet.filter2.predicate.FilterApi;
-import org.apache.parquet.filter2.predicate.FilterPredicate;
 import org.apache.parquet.hadoop.ParquetInputFormat;
-import org.apache.parquet.schema.MessageType;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFilters;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
@@ -32,7 +27,7 @@ record Scan(
     Broadcast<SerializableConfiguration> broadcast,
     StructType required,
     StructType partitions,
-    Pushdown pushdown,
+    ParquetPushdown pushdown,
     int batchRows,
     boolean ignoresDamage,
     boolean offHeap,
@@ -40,29 +35,6 @@ record Scan(
     String datetimeRebase,
     String int96Rebase)
     implements Serializable {
-
-  /** The filters for parquet-java to prune by, and the settings that say which it may use. */
-  record Pushdown(
-      Seq<Filter> filters,
-      boolean dates,
-      boolean timestamps,
-      boolean decimals,
-      boolean strings,
-      int longestIn,
-      boolean caseSensitive)
-      implements Serializable {
-    Optional<FilterPredicate> on(MessageType schema, RebaseSpec calendar) {
-      if (filters.isEmpty()) {
-        return Optional.empty();
-      }
-      ParquetFilters translator =
-          new ParquetFilters(
-              schema, dates, timestamps, decimals, strings, longestIn, caseSensitive, calendar);
-      return Scala.list(filters).stream()
-          .flatMap(filter -> Scala.list(translator.createFilter(filter).toList()).stream())
-          .reduce(FilterApi::and);
-    }
-  }
 
   static Scan of(
       SparkSession session,
@@ -78,14 +50,7 @@ record Scan(
         HadoopBroadcasts.of(session, hadoop),
         required,
         partitions,
-        new Pushdown(
-            conf.parquetFilterPushDown() ? filters : Scala.seq(List.of()),
-            conf.parquetFilterPushDownDate(),
-            conf.parquetFilterPushDownTimestamp(),
-            conf.parquetFilterPushDownDecimal(),
-            conf.parquetFilterPushDownStringPredicate(),
-            conf.parquetFilterPushDownInFilterThreshold(),
-            conf.caseSensitiveAnalysis()),
+        ParquetPushdown.of(filters, required, conf),
         conf.parquetVectorizedReaderBatchSize(),
         parquet.ignoreCorruptFiles(),
         conf.offHeapColumnVectorEnabled(),
@@ -118,6 +83,7 @@ record Scan(
   static void describe(SQLConf conf, Configuration hadoop) {
     hadoop.set(ParquetInputFormat.READ_SUPPORT_CLASS, ParquetReadSupport.class.getName());
     hadoop.set(SQLConf.SESSION_LOCAL_TIMEZONE().key(), conf.sessionLocalTimeZone());
+    Differences.describeForParquet(conf, hadoop);
     for (var flag :
         List.of(
             SQLConf.NESTED_SCHEMA_PRUNING_ENABLED(),
