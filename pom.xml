@@ -4,7 +4,7 @@
 
   <groupId>dev.kindling</groupId>
   <artifactId>kindling-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Kindling</name>
   <description>Vector API kernels for an unmodified Apache Spark</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.kindling</groupId>
     <artifactId>kindling-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>bench-runner</artifactId>
   <description>The benchmark suites, which write results/</description>

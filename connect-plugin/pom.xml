@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.kindling</groupId>
     <artifactId>kindling-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>connect-plugin</artifactId>
   <description>The Spark plugin: Catalyst to shapes, operators, the table cache, Connect and the commands</description>
@@ -41,6 +41,19 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-mllib_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- For serve: Avro files, and the metastore of a server that keeps its tables. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-avro_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-hive_2.13</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
@@ -330,4 +343,26 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- .ci/full gives the tests another release's jars, in place of those that they were built with. -->
+    <profile>
+      <id>other-spark</id>
+      <activation>
+        <property>
+          <name>kindling.spark</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <classpathDependencyScopeExclude>compile</classpathDependencyScopeExclude>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -13,7 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [conformance, queries, sql, tpcds, trials]
+        part: [conformance, queries, releases, sql, tpcds, trials]
     runs-on: ubuntu-24.04
     timeout-minutes: 240
     steps:
@@ -21,6 +21,9 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./workflows/setup
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
       # The trials start Spark on a Java that is too old, which the runner's image has.
       - run: .ci/full "$PART" "-Dkindling.oldJdk=$JAVA_HOME_17_X64"
         env:

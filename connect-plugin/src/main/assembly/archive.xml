@@ -17,6 +17,13 @@
       <source>../README.md</source>
     </file>
     <file>
+      <source>../CHANGELOG.md</source>
+    </file>
+    <file>
+      <source>target/python/kindling_daemon.py</source>
+      <outputDirectory>lib/python</outputDirectory>
+    </file>
+    <file>
       <source>target/kindling.jar</source>
       <outputDirectory>lib</outputDirectory>
     </file>

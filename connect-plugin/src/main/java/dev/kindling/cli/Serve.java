@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.spark.SparkConf;
@@ -40,6 +42,39 @@ final class Serve implements Callable<Integer> {
   @Option(names = "--memory", paramLabel = "SIZE", description = "The heap, such as 6g.")
   @Nullable String memory;
 
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Keeps tables and views in this folder.")
+  @Nullable Path data;
+
+  @Option(
+      names = "--metastore",
+      paramLabel = "JDBC_URL",
+      description = "With --data, keeps the catalog in this database.")
+  @Nullable String metastore;
+
+  @Option(
+      names = "--jars",
+      paramLabel = "JAR",
+      split = ",",
+      description = "Adds jars: paths, globs or URLs.")
+  List<String> jars = new ArrayList<>();
+
+  @Option(
+      names = "--packages",
+      paramLabel = "G:A:V",
+      split = ",",
+      description = "Adds Maven artifacts and what they need.")
+  List<String> packages = new ArrayList<>();
+
+  @Option(
+      names = "--repositories",
+      paramLabel = "URL",
+      split = ",",
+      description = "More Maven repositories for --packages.")
+  List<String> repositories = new ArrayList<>();
+
   @Option(names = "--conf", paramLabel = "key=value", description = "Sets any Spark setting.")
   Map<String, String> overrides = new LinkedHashMap<>();
 
@@ -61,6 +96,14 @@ final class Serve implements Callable<Integer> {
     Settings.check(conf);
     // A bad SQL setting is refused before the start has logged anything.
     settings.forEach(new SQLConf()::setConfString);
+    if (metastore != null && data == null) {
+      throw new IllegalArgumentException("--metastore needs --data, for the tables' files");
+    }
+    Libraries.load(conf, jars, packages, repositories);
+    checkPythonWorkers(conf);
+    if (data != null) {
+      DataFolder.open(data, metastore, conf);
+    }
     // The catalog is in memory, so its tables' files go when the server does.
     conf.setIfMissing(
         "spark.sql.warehouse.dir",
@@ -68,7 +111,14 @@ final class Serve implements Callable<Integer> {
     SparkSession spark = SparkSession.builder().config(conf).getOrCreate();
     // Reads the SQL settings, so that a bad one stops the server and not each client.
     spark.sessionState();
+    if (data != null) {
+      DataFolder.checkCatalog(spark);
+    }
     SparkConnectService.start(spark.sparkContext());
+
+    if (conf.get(DataFolder.CATALOG, "in-memory").equals("in-memory")) {
+      System.err.println("kindling: tables are temporary; start with --data DIR to keep them");
+    }
 
     if (!address.isLoopbackAddress() && Connect.getAuthenticateToken().isEmpty()) {
       System.err.println(
@@ -99,6 +149,14 @@ final class Serve implements Callable<Integer> {
     }
     settings.putAll(overrides);
     return settings;
+  }
+
+  /** The launcher offers the module to this machine's Python alone. */
+  private static void checkPythonWorkers(SparkConf conf) {
+    String module = System.getProperty("kindling.python.daemon");
+    if (module != null && Utils.isLocalMaster(conf)) {
+      conf.setIfMissing("spark.python.daemon.module", module);
+    }
   }
 
   private static Path cacheFolder() {

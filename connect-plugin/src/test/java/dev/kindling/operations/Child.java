@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A process with its output in a file. Closing it ends the processes that it has started too. */
-record Child(Process process, Path logFile) implements AutoCloseable {
-  static Child start(ProcessBuilder builder, Path folder) throws IOException {
+public record Child(Process process, Path logFile) implements AutoCloseable {
+  public static Child start(ProcessBuilder builder, Path folder) throws IOException {
     Path log = Files.createTempFile(folder, "process", ".log");
     builder.directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
     Child child = new Child(builder.start(), log);
@@ -22,12 +22,12 @@ record Child(Process process, Path logFile) implements AutoCloseable {
     return child;
   }
 
-  String log() throws IOException {
+  public String log() throws IOException {
     return new String(Files.readAllBytes(logFile), UTF_8);
   }
 
   /** Gives the first group of the first match. */
-  String awaitLog(String regex) throws Exception {
+  public String awaitLog(String regex) throws Exception {
     Matcher match = Pattern.compile(regex).matcher("");
     Await.until(regex, () -> match.reset(log()).find() || !process.isAlive());
     assertThat(match.reset(log()).find()).as("%s in:%n%s", regex, log()).isTrue();
@@ -35,7 +35,7 @@ record Child(Process process, Path logFile) implements AutoCloseable {
   }
 
   /** The output of a process that must succeed. */
-  String output() throws IOException, InterruptedException {
+  public String output() throws IOException, InterruptedException {
     try (Child _ = this) {
       assertThat(process.waitFor(Duration.ofMinutes(15)) && process.exitValue() == 0)
           .withFailMessage("The process failed:%n%s", log())

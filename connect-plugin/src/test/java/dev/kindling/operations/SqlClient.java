@@ -24,7 +24,7 @@ import org.sparkproject.connect.grpc.StatusRuntimeException;
 import org.sparkproject.connect.grpc.netty.NettyChannelBuilder;
 
 /** One Connect session on loopback, light enough to run dozens beside the server. */
-final class SqlClient implements AutoCloseable {
+public final class SqlClient implements AutoCloseable {
   private static final Pattern CONDITION = Pattern.compile("\\[([A-Z_.]{6,})]");
 
   private final String session = UUID.randomUUID().toString();
@@ -32,7 +32,7 @@ final class SqlClient implements AutoCloseable {
   private final ManagedChannel channel;
 
   /** Each setting is {@code key=value}. */
-  SqlClient(int port, String... settings) {
+  public SqlClient(int port, String... settings) {
     channel =
         NettyChannelBuilder.forAddress("127.0.0.1", port)
             .usePlaintext()
@@ -45,7 +45,7 @@ final class SqlClient implements AutoCloseable {
   }
 
   /** The sorted rows, their cells parted by {@code |}. */
-  List<String> rows(String sql) {
+  public List<String> rows(String sql) {
     return rows(sql, ExecutePlanRequest.newBuilder());
   }
 
@@ -81,7 +81,7 @@ final class SqlClient implements AutoCloseable {
     }
   }
 
-  Map<String, Long> stats() {
+  public Map<String, Long> stats() {
     return rows("SELECT * FROM kindling_stats()").stream()
         .map(row -> row.split("\\|", -1))
         .collect(toMap(cells -> cells[0], cells -> Long.parseLong(cells[1])));

@@ -97,6 +97,52 @@ class WorkflowsTest {
   }
 
   @Test
+  void eachReleaseJoinsTheMavenBranchAndIsNeverChanged() throws Exception {
+    checkOut("a");
+    executable("bin/gh", "printf '[%s]' \"${@##*/}\"");
+    assertThat(release("1.2.3", "v1.2.3", "first"))
+        .isEqualTo(
+            new Outcome(
+                0,
+                "[release][create][v1.2.3][--verify-tag][--title][Kindling 1.2.3][--notes-file]"
+                    + "[notes.md][SHA256SUMS][kindling-1.2.3.jar][kindling-1.2.3.tar]"));
+    assertThat(home.resolve("the release/notes.md")).hasContent("News of 1.2.3");
+    assertSucceeded(release("1.2.3", "v1.2.3", "first"));
+    assertFailed(release("1.2.3", "v1.2.3", "changed"), "a release is never changed");
+    assertSucceeded(release("1.3.0", "v1.3.0", "second"));
+
+    assertThat(shell("git -C origin.git log --format=%s maven"))
+        .isEqualTo("Publish v1.3.0\nPublish v1.2.3\n");
+    assertThat(shell("git -C origin.git ls-tree -r --name-only maven")).hasLineCount(8);
+    assertThat(shell("git -C origin.git show maven:dev/kindling/kindling/1.2.3/kindling-1.2.3.jar"))
+        .isEqualTo("first\n");
+    assertThat(filesOnMain()).containsExactly("README");
+  }
+
+  @Test
+  void aReleaseNeedsItsVersionAndItsNews() throws Exception {
+    checkOut("a");
+    assertFailed(release("1.2.3", "v1.2.4", ""), "the tag is v1.2.4, but pom.xml has 1.2.3");
+    assertFailed(release("1.2.3-SNAPSHOT", "v1.2.3-SNAPSHOT", ""), "not a release");
+    assertFailed(release("2.0.0", "v2.0.0", ""), "CHANGELOG.md says nothing under '## 2.0.0'");
+  }
+
+  /** Runs both scripts in the clone "a", as if it had built a jar with this content. */
+  private Outcome release(String version, String tag, String jar) throws Exception {
+    return finish(
+        start(
+            """
+            cd a; rm -rf ~/"the release"; mkdir -p connect-plugin/target
+            echo "  <version>$VERSION</version>" >pom.xml
+            printf '## %s\\nNews of %s\\n' 1.3.0 1.3.0 1.2.3 1.2.3 1.0.0 1.0.0 >CHANGELOG.md
+            echo "$JAR" | tee connect-plugin/target/kindling.{jar,tar} >/dev/null
+            "$REPOSITORY/workflows/release/assemble.sh" "$TAG" ~/"the release"
+            PATH=~/bin:$PATH "$REPOSITORY/workflows/publish/publish.sh" "$TAG" ~/"the release"
+            """,
+            Map.of("VERSION", version, "TAG", tag, "JAR", jar)));
+  }
+
+  @Test
   void onlyNamesOfSuitesReachMaven() throws Exception {
     executable("bin/mvn", "printf '[%s]' \"$@\"; echo");
     assertThat(measure(" ", "").output())
@@ -142,9 +188,9 @@ class WorkflowsTest {
   }
 
   @Test
-  void onlyTwoJobsMayWriteAndPagesFollowsBenchmarks() {
+  void onlyThreeJobsMayWriteAndPagesFollowsBenchmarks() {
     var writers = new ArrayList<String>();
-    for (String name : List.of("ci", "benchmarks", "full", "pages")) {
+    for (String name : List.of("ci", "benchmarks", "full", "pages", "release")) {
       assertThat(workflow(name).required("permissions").toString()).doesNotContain("write");
       workflow(name)
           .get("jobs")
@@ -155,7 +201,7 @@ class WorkflowsTest {
                 }
               });
     }
-    assertThat(writers).containsExactly("record", "deploy");
+    assertThat(writers).containsExactly("record", "deploy", "publish");
     assertThat(workflow("pages").at("/on/workflow_run/workflows/0").asString())
         .isEqualTo(workflow("benchmarks").get("name").asString());
   }
