@@ -1,6 +1,7 @@
 """Checks that pyarrow and DuckDB read the same rows from two folders of WriteTest's."""
 
 import sys
+from collections.abc import Iterator
 
 import duckdb
 from pyarrow import parquet
@@ -9,7 +10,7 @@ ARROW_FILTERS = [None, [("i", ">", 40000)], [("x", "<=", 0.0)], [("long", ">", "
 DUCKDB_FILTERS = ["true", "i IS NULL", "x <= 0 AND f > 1e30", "w < -1e6", "s > 'z'", "c = 'E'"]
 
 
-def rows(folder):
+def rows(folder: str) -> Iterator[tuple[object, str]]:
     """Each reader's rows for each filter, as text: in that form a NaN equals a NaN."""
     for filters in ARROW_FILTERS:
         table = parquet.read_table(folder, filters=filters, page_checksum_verification=True)

@@ -76,7 +76,9 @@ class OnKernelTest(ServerTest):
         value = F.col("id") * 3 % 7
 
         def select(column: Column) -> DataFrame:
-            return numbers.select(F.soundex(column.cast("string")).alias("a"), "id", column.alias("b"))
+            return numbers.select(
+                F.soundex(column.cast("string")).alias("a"), "id", column.alias("b")
+            )
 
         insisting, plain = select(on_kernel(value)), route(select(value), "off")
         with self.kernels(True):

@@ -1,12 +1,12 @@
 package dev.kindling;
 
-import dev.kindling.spark.SparkRelease;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.kernels.Engine;
 import dev.kindling.kernels.Tier;
 import dev.kindling.plan.PlanReport;
 import dev.kindling.spark.Settings;
+import dev.kindling.spark.SparkRelease;
 import dev.kindling.testing.Edge;
 import dev.kindling.testing.Edge.Source;
 import dev.kindling.testing.OneJob;
@@ -256,7 +256,8 @@ class ConformanceTest {
   }
 
   private static Case parse(String text) {
-    List<String> onThisSpark = values(text, "raises on " + SparkRelease.CURRENT.name().substring(1).replace('_', '.'));
+    List<String> onThisSpark =
+        values(text, "raises on " + SparkRelease.CURRENT.name().substring(1).replace('_', '.'));
     List<String> raises = onThisSpark.isEmpty() ? values(text, "raises") : onThisSpark;
     return new Case(
         values(text, "name").getFirst(),

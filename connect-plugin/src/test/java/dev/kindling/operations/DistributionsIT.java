@@ -29,7 +29,6 @@ final class DistributionsIT {
 
   @TempDir Path scratch;
 
-  
   @ParameterizedTest
   @MethodSource("dev.kindling.testing.SparkDistribution#all")
   void aClassicSessionLoadsTheJarAndAConnectServerTheReleasedPackage(SparkDistribution spark)
@@ -42,9 +41,11 @@ final class DistributionsIT {
     connect.add("--conf=spark.connect.grpc.binding.address=127.0.0.1");
     connect.add("--conf=spark.connect.grpc.binding.port=0");
 
-    assertThat(start(spark, python, List.of("bin/spark-submit"), application).output()).contains(passed).doesNotContain("Kindling could not");
+    assertThat(start(spark, python, List.of("bin/spark-submit"), application).output())
+        .contains(passed)
+        .doesNotContain("Kindling could not");
     try (Child server =
-            start(spark, python, List.of("sbin/start-connect-server.sh", "--wait"), connect)) {
+        start(spark, python, List.of("sbin/start-connect-server.sh", "--wait"), connect)) {
       String url = "sc://" + server.awaitLog("Spark Connect server started at: (\\S+:\\d+)\\s");
       var client = new ProcessBuilder(python, SMOKE.toString(), scratch + "/connect", url);
       client
@@ -55,7 +56,7 @@ final class DistributionsIT {
                   + File.pathSeparator
                   + spark.home().resolve("python/lib/py4j-0.10.9.9-src.zip"));
       assertThat(Child.start(client, scratch).output()).contains(passed);
-      
+
       assertThat(server.log()).doesNotContain("Kindling could not");
     }
   }

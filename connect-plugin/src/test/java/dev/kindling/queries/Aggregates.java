@@ -90,10 +90,16 @@ final class Aggregates {
                   scalars.fill("collect_set({INT} % 9)", INT, columns), ARRAY, "sort_array(%s)"),
               new Call(scalars.fill("collect_list({INT})", INT, columns), INT, "size(%s)"),
               new Call("collect_set(" + scalars.any(columns) + ")", INT, "size(%s)"),
-              new Call(scalars.fill("collect_list({STRING})", SqlType.STRING, columns), SqlType.STRING, "array_join(sort_array(%s), '-')"),
+              new Call(
+                  scalars.fill("collect_list({STRING})", SqlType.STRING, columns),
+                  SqlType.STRING,
+                  "array_join(sort_array(%s), '-')"),
               new Call("approx_count_distinct(" + scalars.any(columns) + ", 0.2)", BIGINT),
               // At this accuracy no sample is dropped, so the order of the rows cannot show.
-              fill("percentile_approx({T}, 0.3, 2000000000)", dice.oneOf(INT, SqlType.DATE), columns),
+              fill(
+                  "percentile_approx({T}, 0.3, 2000000000)",
+                  dice.oneOf(INT, SqlType.DATE),
+                  columns),
               fill("percentile({TINYINT}, 0.5)", DOUBLE, columns));
     };
   }

@@ -195,7 +195,8 @@ final class QueryGenerator {
             new Generator("explode(%s)".formatted(array), SqlType.INT),
             new Generator("posexplode(%s)".formatted(array), SqlType.INT, SqlType.INT),
             new Generator("explode(array(%s, NULL))".formatted(other), other.type()),
-            new Generator("explode(map(1, %s, 2, NULL))".formatted(other), SqlType.INT, other.type()),
+            new Generator(
+                "explode(map(1, %s, 2, NULL))".formatted(other), SqlType.INT, other.type()),
             new Generator("inline(array(%s, NULL))".formatted(struct), SqlType.INT, SqlType.STRING),
             new Generator("stack(2, %s, 1, NULL)".formatted(other), other.type(), SqlType.INT));
     List<Term> generated =

@@ -188,7 +188,8 @@ record AggregateCall(List<Aggregator> aggregators, boolean evaluated) {
         case BitXorAgg _ -> evaluated(bitwise(BitwiseAccumulator.Operation.XOR));
         case BloomFilterAggregate bloom -> evaluated(bloom(bloom));
         case ImperativeAggregate imperative ->
-            evaluated(ImperativeCalls.aggregator(imperative, condition, columns, merges, isLastStep));
+            evaluated(
+                ImperativeCalls.aggregator(imperative, condition, columns, merges, isLastStep));
         case RegrSlope _, RegrIntercept _ -> new AggregateCall(regression(), false);
         default ->
             new AggregateCall(

@@ -147,7 +147,8 @@ final class Arguments {
     return value
         .canonicalized()
         .children()
-        .exists(child -> child.exists(part -> uses.getOrDefault(part, 0) > 1 && !cannotRaise(part)));
+        .exists(
+            child -> child.exists(part -> uses.getOrDefault(part, 0) > 1 && !cannotRaise(part)));
   }
 
   private static void countParts(Expression root, Map<Expression, Integer> uses) {

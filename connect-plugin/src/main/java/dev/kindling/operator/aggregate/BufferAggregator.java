@@ -53,7 +53,9 @@ record BufferAggregator<B extends GroupBuffer>(
       int[] list = rows.list();
       for (int i = 0; i < rows.count; i++) {
         int row = list[i];
-        buffers.of(rows.groups[i]).merge(others.data(), others.starts()[row], others.lengths()[row]);
+        buffers
+            .of(rows.groups[i])
+            .merge(others.data(), others.starts()[row], others.lengths()[row]);
       }
     };
   }

@@ -45,11 +45,15 @@ record MinMaxByAggregator(
   @Override
   public Choice create(Accumulators task) {
     return new Choice(
-        ordering.start(task), value == null ? null : value.start(task), greatest ? 1 : -1, task.states().longs(0));
+        ordering.start(task),
+        value == null ? null : value.start(task),
+        greatest ? 1 : -1,
+        task.states().longs(0));
   }
 
   /** {@code winsTies} is 1 while a group's row is from before the {@link SortFallback}. */
-  record Choice(Held ordering, @Nullable Held value, int better, GroupStates.Longs winsTies) implements Accumulator {
+  record Choice(Held ordering, @Nullable Held value, int better, GroupStates.Longs winsTies)
+      implements Accumulator {
     @Override
     public void fallBack(int groups) {
       Arrays.fill(winsTies.array(), 0, groups, 1);

@@ -41,7 +41,11 @@ record MomentsAggregator(
   }
 
   /** {@code early} has the buffers from before the {@link SortFallback}. */
-  record Moments(MomentsAggregator spec, List<ArgumentValues> inputs, List<GroupStates.Longs> state, List<GroupStates.Longs> early)
+  record Moments(
+      MomentsAggregator spec,
+      List<ArgumentValues> inputs,
+      List<GroupStates.Longs> state,
+      List<GroupStates.Longs> early)
       implements Accumulator {
     @Override
     public void add(GroupedRows rows) {

@@ -24,9 +24,7 @@ final class PageBounds {
     }
     FlatVector flat = values.flat();
     FlatVector bounds =
-        flat.high() != null
-            ? wide(flat)
-            : new FlatVector(flat.type(), 2, narrow(flat), null);
+        flat.high() != null ? wide(flat) : new FlatVector(flat.type(), 2, narrow(flat), null);
     for (int i = 0; i < 2; i++) {
       long value = bounds.values()[i];
       switch (type.physical()) {

@@ -71,7 +71,8 @@ final class StoredType {
         yield days -> (Integer) rebase.apply((int) days);
       }
       case TimestampType _
-          when parquet.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation stored -> {
+          when parquet.getLogicalTypeAnnotation()
+              instanceof TimestampLogicalTypeAnnotation stored -> {
         LongUnaryOperator rebase = timestampRebase(mode, "Parquet");
         LongUnaryOperator toMillis = DateTimeUtils::microsToMillis;
         if (stored.getUnit() != TimeUnit.MILLIS) {
@@ -88,7 +89,8 @@ final class StoredType {
     };
   }
 
-  private static @Nullable LongUnaryOperator timestampRebase(Enumeration.Value mode, String format) {
+  private static @Nullable LongUnaryOperator timestampRebase(
+      Enumeration.Value mode, String format) {
     if (!rebases(mode)) {
       return null;
     }

@@ -76,10 +76,11 @@ final class KindlingDeltaFormat extends ParquetFileFormat {
     return (KindlingParquetFormat.Reader)
         file ->
             new MarkedBatches(
-                reader.apply(file),
-                batches ->
-                    delta.markDeleted(
-                        file, batches, isDeleted, rowIndex, offHeap, settings.value())).asRows();
+                    reader.apply(file),
+                    batches ->
+                        delta.markDeleted(
+                            file, batches, isDeleted, rowIndex, offHeap, settings.value()))
+                .asRows();
   }
 
   @Override
@@ -99,7 +100,9 @@ final class KindlingDeltaFormat extends ParquetFileFormat {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return delta.format().equals(other instanceof KindlingDeltaFormat it ? it.delta.format() : other);
+    return delta
+        .format()
+        .equals(other instanceof KindlingDeltaFormat it ? it.delta.format() : other);
   }
 
   @Override

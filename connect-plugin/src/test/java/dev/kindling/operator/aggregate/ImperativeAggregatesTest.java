@@ -38,7 +38,9 @@ class ImperativeAggregatesTest {
         List.of(
             each("collect_list(%s)", scalars + " " + nested + " map(id,s) NULL"),
             each("collect_set(%s)", scalars + " " + nested),
-            each("approx_count_distinct(%s, 0.2)", scalars + " " + nested + " collate(s,'UTF8_LCASE')")
+            each(
+                    "approx_count_distinct(%s, 0.2)",
+                    scalars + " " + nested + " collate(s,'UTF8_LCASE')")
                 + ", collect_list(s) RESPECT NULLS, collect_set(x) RESPECT NULLS,"
                 + " collect_set(s) RESPECT NULLS, collect_list(100 div k) FILTER (WHERE k <> 0)",
             each("percentile_approx(%s, array(0.5, 0, 0.97), 40)", "y h i l f x p w d ts nt ym dt")
@@ -76,7 +78,10 @@ class ImperativeAggregatesTest {
   /** A summary is compressed after each 50,000 values, and again when two are merged. */
   @ParameterizedTest
   @ValueSource(
-      strings = {"id * 7919 % 3001", "CASE id % 9973 WHEN 0 THEN double('NaN') WHEN 1 THEN -0D WHEN 2 THEN 0D ELSE xxhash64(id) / 1e9 END"})
+      strings = {
+        "id * 7919 % 3001",
+        "CASE id % 9973 WHEN 0 THEN double('NaN') WHEN 1 THEN -0D WHEN 2 THEN 0D ELSE xxhash64(id) / 1e9 END"
+      })
   void aLargeSummaryIsSparksToTheBit(String value) {
     String sql =
         "SELECT percentile_approx(%1$s, array(0.01, 0.5, 0.95)), percentile_approx(%1$s, 0.7, 30), collect_list(nullif(id %% 5, 0)),"
@@ -84,7 +89,8 @@ class ImperativeAggregatesTest {
     sql = sql.formatted(value);
     assertSame(sql);
     assertThat(AggregatesTest.buffers(session(), sql))
-        .isEqualTo(AggregatesTest.buffers(LocalSpark.stock("spark.sql.adaptive.enabled=false"), sql));
+        .isEqualTo(
+            AggregatesTest.buffers(LocalSpark.stock("spark.sql.adaptive.enabled=false"), sql));
   }
 
   /** A set's buffer has its elements in another order than Spark's, which must not show. */

@@ -73,7 +73,9 @@ final class WriteTest {
     sameBytes(
         (spark, path) -> {
           spark
-              .sql("SELECT id, if(c = 'A', '', c) c, s, b," + " timestamp_seconds(id div 5000 * -30000000000) ts FROM edge WHERE id % 3 = 0")
+              .sql(
+                  "SELECT id, if(c = 'A', '', c) c, s, b,"
+                      + " timestamp_seconds(id div 5000 * -30000000000) ts FROM edge WHERE id % 3 = 0")
               .write()
               .partitionBy("c", "b")
               .bucketBy(2, "s")
@@ -94,8 +96,10 @@ final class WriteTest {
               "CREATE TABLE inserted (a long, twice long, s varchar(9), one int, b boolean)"
                   + " USING parquet PARTITIONED BY (one, b) LOCATION '%s'".formatted(path));
           // Spark's sort by the partition alone is not stable.
-          spark.sql("INSERT INTO inserted PARTITION (one = 1, b) SELECT id, id, c, b FROM edge SORT BY b, id");
-          spark.sql("INSERT OVERWRITE inserted SELECT -id, l, c, 1, b FROM edge WHERE b SORT BY b, id");
+          spark.sql(
+              "INSERT INTO inserted PARTITION (one = 1, b) SELECT id, id, c, b FROM edge SORT BY b, id");
+          spark.sql(
+              "INSERT OVERWRITE inserted SELECT -id, l, c, 1, b FROM edge WHERE b SORT BY b, id");
           spark.sql("DROP TABLE inserted");
         },
         "spark.sql.sources.partitionOverwriteMode=dynamic");
@@ -113,8 +117,7 @@ final class WriteTest {
     for (int seed = 0; seed < Integer.getInteger("kindling.writes", 2); seed++) {
       Random random = new Random(seed);
       List<String> columns = new ArrayList<>();
-      for (String form :
-          List.of("@ % 2 = 0", "int(@)", "@ * -7919", "repeat(@, @ % 4)", "@ / 3")) {
+      for (String form : List.of("@ % 2 = 0", "int(@)", "@ * -7919", "repeat(@, @ % 4)", "@ / 3")) {
         String value =
             "pmod(xxhash64(id div %d), %d)"
                 .formatted(1 + random.nextInt(2) * random.nextInt(20), 1 << random.nextInt(16));
@@ -201,7 +204,8 @@ final class WriteTest {
       Path out = newFolder();
       Throwable error =
           catchThrowable(
-              () -> spark.range(0, 10_000, 1, 1).selectExpr(column).write().parquet(out.toString()));
+              () ->
+                  spark.range(0, 10_000, 1, 1).selectExpr(column).write().parquet(out.toString()));
       assertThat(error).hasStackTraceContaining(cause);
       conditions.add(error.getClass() + " " + Outcome.condition(error));
       try (Stream<Path> left = Files.walk(out)) {

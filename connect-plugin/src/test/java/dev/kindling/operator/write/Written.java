@@ -54,7 +54,7 @@ record Written(Path folder, String plan, List<String> reasons, Map<String, Long>
             (name, file) -> {
               if (name.endsWith(".parquet")) {
                 Iterator<String> ours = footer(own.get(name)).iterator();
-footer(file).forEach(line -> assertThat(ours.next()).as(name).isEqualTo(line));
+                footer(file).forEach(line -> assertThat(ours.next()).as(name).isEqualTo(line));
                 assertThat(own.get(name)).hasSameBinaryContentAs(file);
               }
             });
@@ -67,7 +67,11 @@ footer(file).forEach(line -> assertThat(ours.next()).as(name).isEqualTo(line));
       byte[] bytes = Files.readAllBytes(file);
       int length = BytesUtils.readIntLittleEndian(bytes, bytes.length - 8);
       var footer = new ByteArrayInputStream(bytes, bytes.length - 8 - length, length);
-      return List.of(Util.readFileMetaData(footer).toString().replaceAll("offset:\\d+", "").split("ColumnChunk", -1));
+      return List.of(
+          Util.readFileMetaData(footer)
+              .toString()
+              .replaceAll("offset:\\d+", "")
+              .split("ColumnChunk", -1));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -89,7 +89,9 @@ class NestedColumnsTest {
     session.conf().set("spark.sql.parquet.fieldId.read.enabled", true);
     List<Row> rows =
         LongStream.range(0, 3000)
-            .mapToObj(id -> RowFactory.create(id, id % 5 == 0 ? null : RowFactory.create(id * 2, "n" + id)))
+            .mapToObj(
+                id ->
+                    RowFactory.create(id, id % 5 == 0 ? null : RowFactory.create(id * 2, "n" + id)))
             .toList();
     stock
         .createDataFrame(rows, withIds("a", "b"))

@@ -7,13 +7,9 @@ import static org.apache.parquet.hadoop.metadata.CompressionCodecName.UNCOMPRESS
 import static org.apache.parquet.hadoop.metadata.CompressionCodecName.ZSTD;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.DictionaryVector;
-import dev.kindling.kernels.vector.Selection;
-import dev.kindling.kernels.vector.Vector;
 import dev.kindling.spark.Scala;
 import dev.kindling.testing.LocalSpark;
-import dev.kindling.testing.Vectors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -29,7 +29,8 @@ public final class ByteScanner {
       long word = word(data, at);
       // A subtraction borrows from the top bit of each byte that matches. It may also mark bytes
       // after the first match, which do not matter.
-      long borrows = ((word ^ a * ONES) - ONES) | ((word ^ b * ONES) - ONES) | (word - below * ONES);
+      long borrows =
+          ((word ^ a * ONES) - ONES) | ((word ^ b * ONES) - ONES) | (word - below * ONES);
       long found = (borrows & ~word & TOP_BITS) | (word & high);
       if (found != 0) {
         return Math.min(end, at + (Long.numberOfTrailingZeros(found) >>> 3));
