@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** The packages depend on one another in one direction, as docs/architecture.md lists them. */
+/** Packages depend on one another in one direction: see docs/internals/architecture.md. */
 class LayersTest {
   /** From the bottom. The packages of one layer do not use each other. */
   private static final List<List<String>> LAYERS =

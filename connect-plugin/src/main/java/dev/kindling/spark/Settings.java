@@ -43,7 +43,7 @@ public final class Settings {
       SQLConf.buildStaticConf(WARM_UP_QUERIES)
           .doc(
               "How many made-up queries a new driver plans while it is idle, to"
-                  + " [warm Spark's own code](warm-up.md). 0 turns that off.")
+                  + " [warm Spark's own code](tune.md#a-new-server). 0 turns that off.")
           .intConf()
           .checkValue(queries -> (Integer) queries >= 0, "It must be 0 or more.")
           .createWithDefault(400);
@@ -52,7 +52,8 @@ public final class Settings {
       SQLConf.buildConf(ONE_JOB_MAX_ROWS)
           .doc(
               "A query whose tables have at most this many rows in all runs as"
-                  + " [one job](floor.md), with no shuffle. With 0, every query keeps its stages.")
+                  + " [one job](tune.md#small-queries), with no shuffle. With 0, every query keeps"
+                  + " its stages.")
           .intConf()
           .checkValue(rows -> (Integer) rows >= 0, "It must be 0 or more.")
           .createWithDefault(500_000);

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Checks the docs' examples against the product. docs/testing.md says how to write one. */
+/** Checks the docs' examples against the product. See docs/internals/testing.md to write one. */
 class DocsExamplesTest {
   private static final Pattern FILE_NAME = Pattern.compile("-- (\\S+\\.sql)\\n");
   private static final Pattern ARGUMENT = Pattern.compile("'[^']*'|\"[^\"]*\"|\\S+");
@@ -63,7 +63,7 @@ class DocsExamplesTest {
                     || (block.language().equals("text") && block.query().isEmpty()))
         .filteredOn(block -> LOOKS_LIKE_OUTPUT.matcher(block.body()).find())
         .map(Block::place)
-        .as("blocks that need the SQL or the command that prints them; see docs/testing.md")
+        .as("blocks that need the SQL or command that prints them; see docs/internals/testing.md")
         .isEmpty();
   }
 

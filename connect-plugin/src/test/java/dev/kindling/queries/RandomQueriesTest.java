@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Seeded whole queries against a Spark without the plugin. Each difference is printed when it is
- * found, and the run goes on. {@code docs/testing.md} lists the properties that steer a run.
+ * found, and the run goes on. {@code docs/internals/testing.md} says how to steer a run.
  */
 final class RandomQueriesTest {
   private static final long FIRST_SEED = Long.getLong("kindling.queries.seed", 1);

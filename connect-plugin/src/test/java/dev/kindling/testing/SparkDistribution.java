@@ -27,7 +27,7 @@ public record SparkDistribution(Path folder) {
   /** A variable of the environment. Without it a test is skipped, or fails in CI. */
   public static String required(String variable) {
     String value = System.getenv().getOrDefault(variable, "");
-    String missing = variable + " is not set; see docs/testing.md";
+    String missing = variable + " is not set; see docs/internals/testing.md";
     assumeFalse(value.isEmpty() && !"true".equals(System.getenv("CI")), missing);
     assertThat(value).as(missing).isNotEmpty();
     return value;

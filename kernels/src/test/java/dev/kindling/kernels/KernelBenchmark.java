@@ -5,7 +5,7 @@ import dev.kindling.kernels.data.Block;
 import dev.kindling.kernels.emit.Emitter;
 import java.lang.management.ManagementFactory;
 
-/** Measures warm-up and the ladder with no Spark around them: see docs/kernels.md. */
+/** Measures warm-up and the ladder with no Spark around them: see docs/internals/kernels.md. */
 final class KernelBenchmark {
   private KernelBenchmark() {}
 

@@ -1,4 +1,4 @@
-/** Shuffles of batches, on whatever shuffle manager Spark has. See docs/shuffles.md. */
+/** Shuffles of batches, on whatever shuffle manager Spark has. See docs/internals/shuffles.md. */
 @NullMarked
 package dev.kindling.operator.exchange;
 

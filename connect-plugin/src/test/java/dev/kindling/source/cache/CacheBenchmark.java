@@ -13,8 +13,8 @@ import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.types.StructField;
 
 /**
- * Measures the cache's format alone, under Spark's own operators: see docs/cache.md. A JVM has one
- * cache format, so each run measures one.
+ * Measures the cache's format alone, under Spark's own operators: see docs/internals/cache.md. A
+ * JVM has one cache format, so each run measures one.
  */
 final class CacheBenchmark {
   private static final String SERIALIZER = "spark.sql.cache.serializer";
