@@ -4,7 +4,8 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
-import java.lang.ref.Reference;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * embedded Hive metastore. Both are in Spark's own formats.
  */
 final class DataFolder {
+  /** A lock lasts as long as its channel can be reached, and the system frees it at the exit. */
+  private static final List<FileChannel> LOCKS = new CopyOnWriteArrayList<>();
+
   static final String CATALOG = "spark.sql.catalogImplementation";
 
   private static final String HADOOP = "spark.hadoop.";
@@ -68,8 +72,7 @@ final class DataFolder {
       throw new IOException(
           "another server is using " + folder + "; to share tables, give both a --metastore");
     }
-    // The lock lasts as long as the channel can be reached, and the system frees it at the exit.
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> Reference.reachabilityFence(channel)));
+    LOCKS.add(channel);
   }
 
   /** The message leaves out the rest of the URL, which may hold a password. */

@@ -16,18 +16,14 @@ import scala.collection.Iterator;
 
 /** Computes an RDD on this thread, as if it were one task. */
 public final class LocalTask {
-  /** The memory manager tells tasks apart by their numbers, and Spark's own are not negative. */
-  private static final AtomicLong LAST_ID = new AtomicLong(-1L << 32);
-
   private LocalTask() {}
 
   public static <T, R> R run(SparkContext spark, RDD<T> rdd, Function<Iterator<T>, R> consume) {
-    long id = LAST_ID.decrementAndGet();
     // A task reads the session's settings from its properties.
     Properties properties = new Properties();
     properties.putAll(spark.getLocalProperties());
     SQLConf.get().getAllConfs().foreachEntry(properties::put);
-    TaskContext task = TaskContexts.standalone(spark.env());
+    TaskContext task = TaskContexts.standalone(spark.env(), properties);
     TaskContext$.MODULE$.setTaskContext(task);
     try {
       return consume.apply(

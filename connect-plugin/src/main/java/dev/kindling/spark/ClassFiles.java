@@ -22,22 +22,22 @@ final class ClassFiles {
   /**
    * @param members the access flags of each field and method, by {@link #key}
    */
-  record Type(String name, int flags, List<String> parents, Map<String, Integer> members) {
+  record ClassInfo(String name, int flags, List<String> parents, Map<String, Integer> members) {
     boolean is(int flag) {
       return (flags & flag) != 0;
     }
   }
 
   /** A field or a method, with the class that declares it. */
-  record Member(Type owner, int flags) {
+  record Member(ClassInfo owner, int flags) {
     boolean is(int flag) {
       return (flags & flag) != 0;
     }
   }
 
   private final ClassLoader loader;
-  private final Map<String, Optional<Type>> types = new HashMap<>();
-  private final Map<String, List<Type>> ancestries = new HashMap<>();
+  private final Map<String, Optional<ClassInfo>> types = new HashMap<>();
+  private final Map<String, List<ClassInfo>> ancestries = new HashMap<>();
 
   ClassFiles(ClassLoader loader) {
     this.loader = loader;
@@ -55,15 +55,15 @@ final class ClassFiles {
     }
   }
 
-  Optional<Type> find(String name) {
+  Optional<ClassInfo> find(String name) {
     return types.computeIfAbsent(name, _ -> read(name).map(ClassFiles::describe));
   }
 
   /** The class and those above it that exist: its superclasses in order, and then interfaces. */
-  List<Type> ancestry(String name) {
-    List<Type> known = ancestries.get(name);
+  List<ClassInfo> ancestry(String name) {
+    List<ClassInfo> known = ancestries.get(name);
     if (known == null) {
-      Map<String, Type> found = new LinkedHashMap<>();
+      Map<String, ClassInfo> found = new LinkedHashMap<>();
       find(name)
           .ifPresent(
               type -> {
@@ -83,7 +83,7 @@ final class ClassFiles {
   /** The declarations of a member that a class has or inherits, in the order of its ancestry. */
   List<Member> declarations(String owner, String key) {
     List<Member> found = new ArrayList<>();
-    for (Type type : ancestry(owner)) {
+    for (ClassInfo type : ancestry(owner)) {
       Integer flags = type.members.get(key);
       if (flags != null && (type.name.equals(owner) || !key.startsWith("<"))) {
         found.add(new Member(type, flags));
@@ -92,7 +92,7 @@ final class ClassFiles {
     return found;
   }
 
-  private static Type describe(ClassModel model) {
+  private static ClassInfo describe(ClassModel model) {
     List<String> parents =
         Stream.concat(model.superclass().stream(), model.interfaces().stream())
             .map(ClassEntry::asInternalName)
@@ -104,7 +104,7 @@ final class ClassFiles {
     model
         .methods()
         .forEach(m -> members.put(key(m.methodName(), m.methodType()), m.flags().flagsMask()));
-    return new Type(
+    return new ClassInfo(
         model.thisClass().asInternalName(), model.flags().flagsMask(), parents, members);
   }
 }

@@ -86,7 +86,9 @@ public final class Differences {
 
   /** Sets what Spark's Parquet reader looks up of the session since 4.3. */
   public static void describeForParquet(SQLConf conf, Configuration hadoop) {
-    hadoop.setBoolean(NANOSECONDS, isOn(NANOSECONDS, conf));
+    if (SparkRelease.CURRENT != SparkRelease.V4_2) {
+      hadoop.setBoolean(NANOSECONDS, isOn(NANOSECONDS, conf));
+    }
   }
 
   private static boolean usesNanoseconds(SparkPlan node) {

@@ -9,7 +9,7 @@ import static java.lang.classfile.ClassFile.ACC_PUBLIC;
 import static java.lang.classfile.ClassFile.ACC_STATIC;
 
 import dev.kindling.spark.ClassFiles.Member;
-import dev.kindling.spark.ClassFiles.Type;
+import dev.kindling.spark.ClassFiles.ClassInfo;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -149,7 +149,7 @@ public final class Linkage {
 
   private void checkMember(String user, MemberRefEntry reference, boolean isStatic) {
     String owner = reference.owner().asInternalName();
-    Type type = isChecked(owner) ? classes.find(owner).orElse(null) : null;
+    ClassInfo type = isChecked(owner) ? classes.find(owner).orElse(null) : null;
     if (type == null) {
       return;
     }
@@ -167,8 +167,8 @@ public final class Linkage {
     }
   }
 
-  private void checkInheritance(Type type) {
-    for (Type parent : classes.ancestry(type.name())) {
+  private void checkInheritance(ClassInfo type) {
+    for (ClassInfo parent : classes.ancestry(type.name())) {
       if (isOurs(parent.name()) || !isChecked(parent.name())) {
         continue;
       }
@@ -195,7 +195,7 @@ public final class Linkage {
   /**
    * A class's method decides, even an abstract one. Without one, an interface's default will do.
    */
-  private boolean isImplemented(Type type, String key) {
+  private boolean isImplemented(ClassInfo type, String key) {
     List<Member> found = classes.declarations(type.name(), key);
     return found.getFirst().owner().is(ACC_INTERFACE)
         ? found.stream().anyMatch(member -> !member.is(ACC_ABSTRACT))

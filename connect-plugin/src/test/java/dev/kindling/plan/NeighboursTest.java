@@ -68,7 +68,7 @@ class NeighboursTest {
   @Test
   void aUserDefinedTypeThatIsStoredAsAnIntegerCanBeTestedForNull(@TempDir Path folder) {
     String files = folder.resolve("codes").toString();
-    SparkSession session = LocalSpark.session(FUSED);
+    SparkSession session = LocalSpark.session(FUSED, "spark.sql.adaptive.enabled=false");
     session
         .sql("SELECT nullif(cast(id % 3 AS int), 0) AS code FROM range(0, 9, 1, 1)")
         .write()

@@ -26,7 +26,8 @@ class PlanningTest {
   private static final String FUSED = "spark.kindling.tier=fused";
 
   private static final String CHEAP =
-      "SELECT json_tuple(string(v), string(w)) FROM (SELECT k ^ 1 AS v, k ^ 2 AS w, s FROM edge)";
+      "SELECT pos FROM (SELECT k ^ 1 AS v, k ^ 2 AS w, s FROM edge),"
+ + " LATERAL variant_explode(to_variant_object(array(v, w)))";
 
   private final SparkSession auto = Edge.session(Source.CACHE);
 

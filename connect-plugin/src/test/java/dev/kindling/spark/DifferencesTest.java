@@ -10,6 +10,9 @@ import dev.kindling.testing.Outcome;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
+import java.util.Properties;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,7 +33,15 @@ class DifferencesTest {
   /** It is made by reflection, which {@link LinkageIT} cannot check. */
   @Test
   void aStandaloneTaskHasOneCore() {
-    assertThat(TaskContexts.standalone(LocalSpark.session().sparkContext().env()).cpus()).isOne();
+    SparkEnv env = LocalSpark.session().sparkContext().env();
+    Properties properties = new Properties();
+    properties.setProperty("key", "value");
+    TaskContext task = TaskContexts.standalone(env, properties);
+    assertThat(task.cpus()).isOne();
+    assertThat(task.getLocalProperty("key")).isEqualTo("value");
+    assertThat(task.taskAttemptId())
+        .isNegative()
+        .isNotEqualTo(TaskContexts.standalone(env, properties).taskAttemptId());
   }
 
   @ParameterizedTest

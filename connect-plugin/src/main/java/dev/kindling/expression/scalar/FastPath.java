@@ -98,7 +98,7 @@ public record FastPath(List<Expression> arguments, int gain, Binder binder) {
           FlatVector x = arguments.column(0).flat();
           FlatVector y = arguments.column(1).flat();
           return (row, out) ->
-              x.isNull(row) || y.isNull(row)
+              (x.isNull(row) || y.isNull(row))
                   ? Results.none(out)
                   : Results.number(out, function.applyAsLong(x.values()[row], y.values()[row]));
         });

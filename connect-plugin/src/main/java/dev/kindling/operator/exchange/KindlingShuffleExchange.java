@@ -178,6 +178,7 @@ public final class KindlingShuffleExchange extends BaseExchange implements Kindl
   }
 
   @Override
+  @SuppressWarnings("SuperCallToObjectMethod") // Spark's class has one; its declaration does not.
   public boolean equals(Object other) {
     return other instanceof KindlingShuffleExchange && super.equals(other);
   }

@@ -10,6 +10,7 @@ import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.spark.Scala;
 import java.util.List;
 import org.apache.spark.SparkConf;
+import org.apache.spark.TaskContext;
 import org.apache.spark.TaskContext$;
 import org.apache.spark.serializer.KryoSerializer;
 import org.apache.spark.serializer.SerializerInstance;
@@ -27,8 +28,9 @@ class BroadcastRowsTest {
     Batch batch =
         new Batch(3, new FlatVector(ValueType.LONG, 3, new long[] {7, 0, 9}, secondIsNull));
     byte[][] result =
+        TaskContext$.MODULE$.withTaskContext(TaskContext$.MODULE$.empty(), () ->
         new CollectedPartition.Collector(columns, null)
-            .apply(TaskContext$.MODULE$.empty(), Tasks.iterator(BatchIterator.over(batch)));
+            .apply(TaskContext.get(), Tasks.iterator(BatchIterator.over(batch))));
     CollectedPartition partition = CollectedPartition.fromBytes(sent(result));
 
     byte[][] received = sent(new BroadcastRows(columns, List.of(partition, partition)).toBytes());

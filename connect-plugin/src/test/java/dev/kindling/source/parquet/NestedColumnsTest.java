@@ -136,7 +136,7 @@ class NestedColumnsTest {
     String path = folder.resolve("plain").toString();
     session.range(10).selectExpr("array(id) a").write().parquet(path);
     Readers readers = Readers.fromNow();
-    assertThat(LocalSpark.session().read().parquet(path).collectAsList()).hasSize(10);
+    assertThat(LocalSpark.session().read().parquet(path).sample(1.0).collectAsList()).hasSize(10);
     assertThat(readers.used()).containsExactly("spark_nested");
   }
 
