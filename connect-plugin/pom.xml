@@ -245,7 +245,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>${spark.jvm.options}</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -Dkindling.fork=${surefire.forkNumber} ${spark.jvm.options}</argLine>
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
       <!-- The oracles, for the bench-runner's tests. -->
@@ -338,7 +339,8 @@
         <configuration>
           <!-- These tests pin a tier, and are too short for C2 to repay its time.
                parquet-java has an assertion that pyarrow's empty row group fails. -->
-          <argLine>-da:org.apache.parquet... -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC ${spark.jvm.options}</argLine>
+          <argLine>-da:org.apache.parquet... -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC -Dkindling.fork=${surefire.forkNumber} ${spark.jvm.options}</argLine>
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
     </plugins>

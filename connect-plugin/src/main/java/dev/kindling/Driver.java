@@ -21,6 +21,7 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.PluginContext;
+import org.apache.spark.package$;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.ui.SparkUI;
 import org.jspecify.annotations.Nullable;
@@ -61,8 +62,14 @@ final class Driver implements DriverPlugin {
       KindlingTab.attach(log, ui, cluster);
     }
     warmer = startWarmer(spark);
-    LOG.info("Kindling {} is installed, on Spark {}.", Version.text(), spark.version());
     return Map.of(INSTALLED, "true");
+  }
+
+  /** Spark calls this once it has started. */
+  @Override
+  public void registerMetrics(String application, PluginContext context) {
+    LOG.info(
+        "Kindling {} is installed, on Spark {}.", Version.text(), package$.MODULE$.SPARK_VERSION());
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.kindling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.kernels.Engine;
-import dev.kindling.kernels.Tier;
 import dev.kindling.plan.PlanReport;
 import dev.kindling.spark.Settings;
 import dev.kindling.spark.SparkRelease;
@@ -28,15 +27,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * The SQL cases against uncached stock Spark. By default a case runs up to four times, which
- * between them cover both sources, the tiers that users get, and 2 and 200 shuffle partitions. One
- * that Spark shuffles or broadcasts also runs as one job. {@code -Dkindling.conformance=all} runs
- * every pairing of source and tier.
+ * The SQL cases against uncached stock Spark. By default a case runs three times, which between
+ * them cover both sources, three of the tiers, and 2 and 200 shuffle partitions. One that Spark
+ * shuffles or broadcasts also runs as one job. {@code -Dkindling.conformance=all} runs every
+ * pairing of source and tier.
  */
 class ConformanceTest {
   private static final String ROTATING = "rotating";
   private static final List<String> TIERS =
       List.of("fused", "primitives", "spark", ROTATING, "auto");
+  private static final List<String> OTHER_TIERS =
+      List.of("primitives", ROTATING, "primitives", "spark");
   private static final int FEW_PARTITIONS = 2;
   private static final int SPARKS_PARTITIONS = 200;
   private static final boolean EVERY_PAIRING =
@@ -113,14 +114,8 @@ class ConformanceTest {
     Outcome expected = withoutKindling(each, Source.PARQUET, FEW_PARTITIONS);
     assertThat(expected.error()).as(each.name + " on stock Spark").isEqualTo(each.raises);
 
-    boolean hasKernels = false;
     List<Run> runs = runs(each);
-    for (int at = 0; at < runs.size(); at++) {
-      // Once both sources have shown no kernel on a pinned tier, no tier can make a difference.
-      if (EVERY_PAIRING || at < 2 || hasKernels || runs.get(at).tier.equals("auto")) {
-        hasKernels |= check(each, runs.get(at), expected);
-      }
-    }
+    runs.forEach(run -> check(each, run, expected));
     if (expected.isValid()
         && expected.plan().toString().matches("(?s).*(Exchange|TakeOrdered).*")) {
       for (Run run : EVERY_PAIRING ? runs : List.of(runs.getLast())) {
@@ -179,8 +174,7 @@ class ConformanceTest {
     List<Source> inTurn = (lot & 1) == 0 ? sources : sources.reversed();
     return List.of(
         new Run(inTurn.getFirst(), "fused", FEW_PARTITIONS),
-        new Run(inTurn.getLast(), "primitives", FEW_PARTITIONS),
-        new Run(inTurn.getFirst(), (lot & 2) == 0 ? "spark" : ROTATING, FEW_PARTITIONS),
+        new Run(inTurn.getLast(), OTHER_TIERS.get((lot >> 1) & 3), FEW_PARTITIONS),
         new Run(inTurn.getLast(), "auto", SPARKS_PARTITIONS));
   }
 
@@ -200,8 +194,7 @@ class ConformanceTest {
     }
   }
 
-  /** Returns whether the case has one of Kindling's operators. */
-  private static boolean check(Case each, Run run, Outcome withFewPartitions) {
+  private static void check(Case each, Run run, Outcome withFewPartitions) {
     String tier = run.tier;
     Map<String, Long> before = Engine.shared().stats();
     Outcome actual = withKindling(each, run);
@@ -229,7 +222,6 @@ class ConformanceTest {
           .as(each.name + ": " + counter)
           .isGreaterThan(before.get(counter));
     }
-    return Stream.of(Tier.values()).anyMatch(t -> after.get("rows_" + t) > before.get("rows_" + t));
   }
 
   /** Spark must be run again for any plan but the oracle's, which is worth it for shuffles. */

@@ -4,7 +4,6 @@ import dev.kindling.spark.Scala;
 import dev.kindling.spark.TaskContexts;
 import java.util.List;
 import java.util.Properties;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;

@@ -8,8 +8,8 @@ import static java.lang.classfile.ClassFile.ACC_PROTECTED;
 import static java.lang.classfile.ClassFile.ACC_PUBLIC;
 import static java.lang.classfile.ClassFile.ACC_STATIC;
 
-import dev.kindling.spark.ClassFiles.Member;
 import dev.kindling.spark.ClassFiles.ClassInfo;
+import dev.kindling.spark.ClassFiles.Member;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

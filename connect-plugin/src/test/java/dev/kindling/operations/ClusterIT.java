@@ -153,7 +153,8 @@ final class ClusterIT {
   @Order(3)
   void aSmallQueryRunsAsOneJobOnAnExecutor() {
     String table = "(SELECT d, id % 11 AS id2 FROM " + ROWS + ")";
-    String join = "SELECT month(d), count(*) FROM " + table + " JOIN range(9) b ON id2 = b.id GROUP BY 1";
+    String join =
+        "SELECT month(d), count(*) FROM " + table + " JOIN range(9) b ON id2 = b.id GROUP BY 1";
     try (SqlClient client = new SqlClient(server.port(), "spark.kindling.oneJob.maxRows=500000")) {
       for (String query : List.of(join, "SELECT max(d) FROM " + table)) {
         assertThat(client.rows("EXPLAIN " + query).getFirst()).contains("KindlingOneJob");

@@ -40,12 +40,13 @@ final class DistributionsIT {
     List<String> connect = new ArrayList<>(released());
     connect.add("--conf=spark.connect.grpc.binding.address=127.0.0.1");
     connect.add("--conf=spark.connect.grpc.binding.port=0");
+    // What start-connect-server.sh submits. PyPI's 4.2 lacks that script.
+    connect.add("--class=org.apache.spark.sql.connect.service.SparkConnectServer");
 
-    assertThat(start(spark, python, List.of("bin/spark-submit"), application).output())
+    assertThat(start(spark, python, application).output())
         .contains(passed)
         .doesNotContain("Kindling could not");
-    try (Child server =
-        start(spark, python, List.of("sbin/start-connect-server.sh", "--wait"), connect)) {
+    try (Child server = start(spark, python, connect)) {
       String url = "sc://" + server.awaitLog("Spark Connect server started at: (\\S+:\\d+)\\s");
       var client = new ProcessBuilder(python, SMOKE.toString(), scratch + "/connect", url);
       client
@@ -92,11 +93,10 @@ final class DistributionsIT {
         "--conf=spark.jars.ivy=" + scratch.resolve("ivy"));
   }
 
-  private Child start(
-      SparkDistribution spark, String python, List<String> script, List<String> more)
+  private Child start(SparkDistribution spark, String python, List<String> more)
       throws IOException {
-    List<String> command = new ArrayList<>(script);
-    command.set(0, spark.home().resolve(script.getFirst()).toString());
+    List<String> command = new ArrayList<>();
+    command.add(spark.home().resolve("bin/spark-submit").toString());
     command.addAll(OPTIONS);
     command.addAll(more);
     ProcessBuilder builder = new ProcessBuilder(command);
@@ -104,12 +104,14 @@ final class DistributionsIT {
         .environment()
         .putAll(
             Map.of(
-                "SPARK_HOME", spark.home().toString(),
-                "JAVA_HOME", SparkHome.JDK.toString(),
-                "PYSPARK_PYTHON", python,
-                "SPARK_LOCAL_IP", "127.0.0.1",
-                "SPARK_LOG_DIR", scratch.toString(),
-                "SPARK_PID_DIR", scratch.toString()));
+                "SPARK_HOME",
+                spark.home().toString(),
+                "JAVA_HOME",
+                SparkHome.JDK.toString(),
+                "PYSPARK_PYTHON",
+                python,
+                "SPARK_LOCAL_IP",
+                "127.0.0.1"));
     return Child.start(builder, scratch);
   }
 }

@@ -27,7 +27,7 @@ class PlanningTest {
 
   private static final String CHEAP =
       "SELECT pos FROM (SELECT k ^ 1 AS v, k ^ 2 AS w, s FROM edge),"
- + " LATERAL variant_explode(to_variant_object(array(v, w)))";
+          + " LATERAL variant_explode(to_variant_object(array(v, w)))";
 
   private final SparkSession auto = Edge.session(Source.CACHE);
 

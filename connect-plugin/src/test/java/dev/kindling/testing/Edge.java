@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
 /** The conformance table {@code edge}, made once for all tests in the JVM. */
 public final class Edge {
-  private static final String FILES = Path.of("target/edge").toAbsolutePath().toString();
+  private static final String FILES =
+      LocalSpark.SCRATCH.resolve("edge").toAbsolutePath().toString();
   private static final String CACHED = "global_temp.cached_edge";
   private static final SparkSession STOCK = LocalSpark.stock();
 

@@ -5,6 +5,9 @@ import org.apache.spark.sql.classic.SparkSession;
 
 /** One local Spark with the plugin, shared by all tests in the JVM. */
 public final class LocalSpark {
+  /** This JVM's own folder: Maven runs the tests in several at once. */
+  static final Path SCRATCH = Path.of("target/fork-" + Integer.getInteger("kindling.fork", 1));
+
   private static final SparkSession ROOT =
       SparkSession.builder()
           .master("local[2]")
@@ -18,7 +21,7 @@ public final class LocalSpark {
           .config("spark.sql.shuffle.partitions", "2")
           .config("spark.sql.session.timeZone", "UTC")
           .config("spark.sql.timeType.enabled", "true")
-          .config("spark.sql.warehouse.dir", Path.of("target/warehouse").toUri().toString())
+          .config("spark.sql.warehouse.dir", SCRATCH.resolve("warehouse").toUri().toString())
           .getOrCreate();
 
   private LocalSpark() {}

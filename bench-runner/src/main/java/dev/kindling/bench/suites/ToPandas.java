@@ -14,8 +14,12 @@ import java.util.List;
 
 /** The case in which PySpark fetches a whole cached table as a pandas frame. */
 final class ToPandas {
-  private static final String TABLE =
-      """
+  private static final Query ALL = Query.collect("SELECT * FROM mixed");
+
+  private ToPandas() {}
+
+  private static String table(long rows) {
+    return """
       SELECT id,
         CAST(id * 7 %% 50 AS INT) AS quantity,
         if(id %% 11 = 0, NULL, id * 31 %% 100000 / 100D) AS score,
@@ -25,11 +29,9 @@ final class ToPandas {
         timestamp_seconds(1704067200 + id * 7919 %% 31622400) AS sold,
         date_add(DATE'2024-01-01', CAST(id %% 366 AS INT)) AS due,
         CAST(id * 31 %% 100000 * 0.01 AS DECIMAL(12, 2)) AS price
-      FROM range(0, %s, 1, 2)""";
-
-  private static final Query ALL = Query.collect("SELECT * FROM mixed");
-
-  private ToPandas() {}
+      FROM range(0, %s, 1, 2)"""
+        .formatted(rows);
+  }
 
   static void measure(Bench bench) throws InterruptedException {
     long rows = bench.options().largeRows() / 4;
@@ -41,7 +43,7 @@ final class ToPandas {
     try (PySpark stock = PySpark.start(bench.fleet().stock(), PySpark.Action.TO_PANDAS);
         PySpark kindling = PySpark.start(bench.fleet().kindling(), PySpark.Action.TO_PANDAS)) {
       List<PySpark> clients = List.of(stock, kindling);
-      clients.forEach(client -> client.cache("mixed", TABLE.formatted(rows)));
+      clients.forEach(client -> client.cache("mixed", table(rows)));
       try {
         List<Laps> laps =
             Race.run(

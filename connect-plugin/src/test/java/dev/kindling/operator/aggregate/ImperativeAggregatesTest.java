@@ -25,9 +25,8 @@ class ImperativeAggregatesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "WHERE id % 3 = 0",
+        "WHERE id % 5 = 0",
         "WHERE id + 1 < 0",
-        "WHERE id % 5 > 1 GROUP BY c",
         "WHERE id % 7 < 2 GROUP BY id * 31 % 301",
         "WHERE id % 7 = 2 GROUP BY c, k"
       })

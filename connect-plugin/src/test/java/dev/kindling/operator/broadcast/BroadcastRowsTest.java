@@ -28,9 +28,11 @@ class BroadcastRowsTest {
     Batch batch =
         new Batch(3, new FlatVector(ValueType.LONG, 3, new long[] {7, 0, 9}, secondIsNull));
     byte[][] result =
-        TaskContext$.MODULE$.withTaskContext(TaskContext$.MODULE$.empty(), () ->
-        new CollectedPartition.Collector(columns, null)
-            .apply(TaskContext.get(), Tasks.iterator(BatchIterator.over(batch))));
+        TaskContext$.MODULE$.withTaskContext(
+            TaskContext$.MODULE$.empty(),
+            () ->
+                new CollectedPartition.Collector(columns, null)
+                    .apply(TaskContext.get(), Tasks.iterator(BatchIterator.over(batch))));
     CollectedPartition partition = CollectedPartition.fromBytes(sent(result));
 
     byte[][] received = sent(new BroadcastRows(columns, List.of(partition, partition)).toBytes());

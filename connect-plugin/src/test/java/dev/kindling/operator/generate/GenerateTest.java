@@ -92,7 +92,9 @@ class GenerateTest {
 
   @Test
   void anotherGeneratorSaysWhyItStays() {
-    comparison.assertDeclined("no kernel for variant_explode", "SELECT pos FROM edge, LATERAL variant_explode(to_variant_object(array(s)))");
+    comparison.assertDeclined(
+        "no kernel for variant_explode",
+        "SELECT pos FROM edge, LATERAL variant_explode(to_variant_object(array(s)))");
   }
 
   private Outcome assertSame(String sql) {

@@ -51,7 +51,10 @@ class DeltaLakeTest {
     @SuppressWarnings("unchecked")
     var delta =
         (Function1<SparkSessionExtensions, BoxedUnit>)
-            Class.forName("io.delta.sql.DeltaSparkSessionExtension").asSubclass(Function1.class).getConstructor().newInstance();
+            Class.forName("io.delta.sql.DeltaSparkSessionExtension")
+                .asSubclass(Function1.class)
+                .getConstructor()
+                .newInstance();
     SparkSession session =
         SparkSession.builder()
             .withExtensions(delta)
