@@ -33,6 +33,11 @@ SELECT id, year(d), quarter(d), month(d), day(d), dayofweek(d), weekday(d), dayo
   next_day(d, 'TH'), trunc(d, 'YEAR'), trunc(d, 'QUARTER'), trunc(d, 'MON'), trunc(d, 'WEEK'), trunc(d, 'HOUR'),
   make_date(year(e), month(d), 28), make_ym_interval(k, y), date_from_unix_date(i) FROM edge WHERE id >= 4096;
 
+-- name: functions_of_one_date
+SELECT id, date_format(near, 'yyyy-MM'), string(near), date_format(near, 'EEEE'), hash(near), string(far)
+FROM (SELECT id, date_from_unix_date(if(id % 9 = 0, NULL, int(id * 37 % 32768))) AS near, date_from_unix_date(int(id * 7 - 900)) AS far
+  FROM edge DISTRIBUTE BY id % 2);
+
 -- name: intervals
 -- kernels: all
 SELECT id, ym + ym, ym - INTERVAL '1-2' YEAR TO MONTH, -ym, abs(ym), ym * k, ym * cast(y AS bigint), ym / j, ym / 2, ym / -8L,

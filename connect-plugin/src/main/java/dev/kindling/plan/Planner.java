@@ -1,5 +1,6 @@
 package dev.kindling.plan;
 
+import dev.kindling.bridge.ValueTypes;
 import dev.kindling.exec.KindlingExec;
 import dev.kindling.exec.KindlingPlan;
 import dev.kindling.exec.Transitions;
@@ -82,6 +83,7 @@ final class Planner {
   private static boolean givesVectors(SparkPlan plan) {
     return Operators.isScan(plan)
         && plan.supportsColumnar()
+        && plan.output().forall(column -> ValueTypes.supports(column.dataType()))
         && (RowOnlyOperators.isKindlingSource(plan)
             || (plan instanceof FileSourceScanExec scan
                 && scan.relation().fileFormat() instanceof ParquetFileFormat));

@@ -28,6 +28,7 @@ import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.invoke.MethodHandleInfo;
+import java.lang.invoke.MethodHandles;
 import java.net.URI;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -70,12 +71,26 @@ public final class Linkage {
 
   /** A phrase for each fault with the Spark of this JVM. */
   public static List<String> faults() {
-    return CHECKED_REVISIONS.contains(org.apache.spark.package$.MODULE$.SPARK_REVISION())
-        ? List.of()
-        : faults(
+    if (CHECKED_REVISIONS.contains(org.apache.spark.package$.MODULE$.SPARK_REVISION())) {
+      return List.of();
+    }
+    List<String> faults =
+        faults(
             new ClassFiles(Linkage.class.getClassLoader()),
             SparkRelease.CURRENT,
             pluginClasses(ownCode()));
+    return faults.isEmpty() ? faultsOfReflection() : faults;
+  }
+
+  /** These classes look their members up by name, as they are initialised. */
+  static List<String> faultsOfReflection() {
+    try {
+      MethodHandles.lookup().ensureInitialized(TaskContexts.class);
+      MethodHandles.lookup().ensureInitialized(ParquetDictionaries.class);
+      return List.of();
+    } catch (IllegalAccessException | LinkageError e) {
+      return List.of(String.valueOf(e.getMessage()));
+    }
   }
 
   static List<String> faults(ClassFiles classes, SparkRelease release, List<String> names) {

@@ -81,6 +81,10 @@ class CompareTest {
       value = {
         "SELECT MODE AS m | 1 | different | only with Kindling on: [auto]",
         "SELECT assert_true(MODE = 'off') AS m | 1 | different | USER_RAISED_EXCEPTION",
+        "SELECT assert_true(MODE = 'auto') AS m | 1 | different | only with Kindling off",
+        "SELECT MODE AS m LIMIT 1 | 1 | different | even without the LIMIT",
+        "SELECT if(MODE = 'off', id, 2 - id) AS i FROM range(0, 3, 1, 1) LIMIT 1 | 0 | limit | LIMIT",
+        "SELECT id, sum(if(MODE = 'off', id, 100000 - id) * 1e0) AS x FROM range(100001) GROUP BY id | 1 | different | checksums",
         "SELECT uuid() AS u | 0 | unchecked | changes from run to run",
         "SELECT id, if(id = 5, MODE, null) AS m FROM range(100001) | 1 | different | checksums",
         "SELECT id, map(1, id) AS m, id / 3e0 AS x FROM range(100001) | 0 | same | is large",

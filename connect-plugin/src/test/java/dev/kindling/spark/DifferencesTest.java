@@ -37,6 +37,7 @@ class DifferencesTest {
     Properties properties = new Properties();
     properties.setProperty("key", "value");
     TaskContext task = TaskContexts.standalone(env, properties);
+    assertThat(Linkage.faultsOfReflection()).isEmpty();
     assertThat(task.cpus()).isOne();
     assertThat(task.getLocalProperty("key")).isEqualTo("value");
     assertThat(task.taskAttemptId())
@@ -117,6 +118,9 @@ class DifferencesTest {
             .formatted(folder.resolve("t")),
         "Kindling",
         on);
+    String scan = "SELECT * FROM parquet.`%s`".formatted(folder.resolve("t"));
+    assertThat(LocalSpark.session(on).sql(scan).queryExecution().executedPlan().executeCollect())
+        .hasSize(50);
     assertSame(
         "SELECT id, rank() OVER (ORDER BY cast(timestamp_seconds(id * 2) AS timestamp_ltz(9))) FROM range(9)",
         "+- Window",

@@ -13,6 +13,7 @@ final class AnswerCheck {
       call(
           "(?:try_)?(?:sum|avg)|mean|std\\w*|var_\\w+|variance|covar_\\w+|corr|regr_\\w+|skewness|kurtosis");
   private static final Pattern ROUND = call("b?round");
+  private static final Pattern PLACES = Pattern.compile(",\\s*(\\d{1,2})\\s*\\)$");
 
   /** Their results follow the order of their input, which a join or a grouping leaves open. */
   private static final Pattern ORDER_DEPENDENT =
@@ -48,6 +49,14 @@ final class AnswerCheck {
     return matcher.differenceInsideCuts(off, on).map(this::unexplained).orElseGet(this::cut);
   }
 
+  /** For an answer that a cut may explain, given Spark's rows without any cut. */
+  QueryVerdict ofCut(List<List<?>> uncut, List<List<?>> on) {
+    return new RowMatcher(order, tolerance())
+        .stranger(uncut, on)
+        .map(this::unexplained)
+        .orElseGet(this::cut);
+  }
+
   QueryVerdict ofChecksums(Checksum off, Checksum on) {
     if (off.rows() != on.rows()) {
       return unexplained(RowMatcher.counts(off.rows(), on.rows()));
@@ -55,7 +64,7 @@ final class AnswerCheck {
     if (Objects.equals(off.ofAll(), on.ofAll())) {
       return QueryVerdict.SAME;
     }
-    if (tolerance() != Tolerance.NONE && Tolerance.SUM.matches(off.rounded(), on.rounded())) {
+    if (!tolerance().isExact() && Tolerance.SUM.matches(off.rounded(), on.rounded())) {
       return ROUNDING;
     }
     return (off.rows() == order.limit() || order.hasOffset())
@@ -65,6 +74,11 @@ final class AnswerCheck {
   }
 
   private QueryVerdict cut() {
+    if (order.hiddenKeys() > 0) {
+      return new QueryVerdict(
+          Kind.UNCHECKED,
+          "the answers differ, but the rows may tie in a sort key that is not among the columns");
+    }
     return new QueryVerdict(
         Kind.LIMIT,
         order.isSorted()
@@ -93,7 +107,24 @@ final class AnswerCheck {
     if (!SUM.matcher(source).find()) {
       return Tolerance.NONE;
     }
-    return ROUND.matcher(source).find() ? Tolerance.ROUNDED_SUM : Tolerance.SUM;
+    return new Tolerance(
+        false,
+        ROUND
+            .matcher(source)
+            .results()
+            .mapToDouble(call -> Math.pow(10, -placesOfRound(call.end())))
+            .max()
+            .orElse(0));
+  }
+
+  /** Of the call whose arguments start here. It is 0 unless the last is a number. */
+  private int placesOfRound(int start) {
+    int end = start;
+    for (int depth = 1; depth > 0 && end < source.length(); end++) {
+      depth += source.charAt(end) == '(' ? 1 : source.charAt(end) == ')' ? -1 : 0;
+    }
+    Matcher places = PLACES.matcher(source).region(start, end);
+    return places.find() ? Integer.parseInt(places.group(1)) : 0;
   }
 
   private static Pattern call(String names) {

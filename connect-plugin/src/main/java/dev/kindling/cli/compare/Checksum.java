@@ -45,7 +45,7 @@ record Checksum(long rows, @Nullable Object ofAll, List<?> rounded) {
     List<String> names = new ArrayList<>();
     List<String> all = new ArrayList<>();
     List<String> exact = new ArrayList<>();
-    List<String> totals = new ArrayList<>();
+    List<String> magnitudes = new ArrayList<>();
     for (DataType.StructField field : schema.getStruct().getFieldsList()) {
       String name = "c" + names.size();
       names.add(name);
@@ -59,17 +59,20 @@ record Checksum(long rows, @Nullable Object ofAll, List<?> rounded) {
         exact.add("if(%s, 0, %s)".formatted(finite, name));
         // The sign, unless the value is so near 0 that rounding may have chosen it.
         exact.add(name + " < -1e-6");
-        totals.add("sum(abs(%s)) FILTER (WHERE %s)".formatted(name, finite));
+        magnitudes.add("if(%s, abs(%s), 0)".formatted(finite, name));
       } else {
         exact.add(all.getLast());
       }
     }
+    // Each row has a weight of its own, so that a value in another row gives another total.
+    String weight = "(1 + pmod(xxhash64(%s), 1000) / 1e3)".formatted(String.join(", ", exact));
+    Stream<String> totals = magnitudes.stream().map(value -> "sum(" + value + " * " + weight + ")");
     Project.Builder project =
         Project.newBuilder()
             .setInput(
                 Relation.newBuilder()
                     .setToDf(ToDF.newBuilder().setInput(rows).addAllColumnNames(names)));
-    Stream.concat(Stream.of("count(*)", hash(all), hash(exact)), totals.stream())
+    Stream.concat(Stream.of("count(*)", hash(all), hash(exact)), totals)
         .map(sql -> Expression.ExpressionString.newBuilder().setExpression(sql))
         .forEach(sql -> project.addExpressions(Expression.newBuilder().setExpressionString(sql)));
     return Relation.newBuilder().setProject(project).build();

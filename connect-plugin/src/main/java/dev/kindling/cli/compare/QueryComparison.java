@@ -5,6 +5,8 @@ import dev.kindling.cli.compare.QueryVerdict.Kind;
 import dev.kindling.cli.compare.ServerStatus.Coverage;
 import java.util.Arrays;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.spark.connect.proto.Limit;
 import org.apache.spark.connect.proto.Relation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -16,6 +18,13 @@ final class QueryComparison {
   private static final int MAX_ROWS = 100_000;
 
   private static final long MAX_BYTES = 16 << 20;
+  private static final Pattern LAST_CUTS =
+      Pattern.compile("(?i)(\\s++(limit|offset)\\s++\\d++)++\\s*+(--.*+\\s*+)*+$");
+  private static final Pattern LIMIT = Pattern.compile("(?i)\\blimit\\b");
+
+  /** SQL's class 22 is for bad values, and P0 for errors that the query raises itself. */
+  private static final Pattern DATA_ERROR = Pattern.compile("SQLSTATE: (22|P0)");
+
   private static final String OFF = "off";
   private static final String ON = "auto";
 
@@ -52,7 +61,7 @@ final class QueryComparison {
   QueryReport run(int runs) throws InterruptedException {
     boolean large = false;
     try {
-      large = in(OFF, this::isLarge);
+      large = in(OFF, () -> isLarge(query));
       return compare(runs, large);
     } catch (QueryFailure failure) {
       return failed(failure, large);
@@ -103,8 +112,8 @@ final class QueryComparison {
             median(off), median(on), last.executionId() > before ? last : Coverage.NONE));
   }
 
-  private boolean isLarge() {
-    var head = Limit.newBuilder().setInput(query).setLimit(MAX_ROWS + 1);
+  private boolean isLarge(Relation rows) {
+    var head = Limit.newBuilder().setInput(rows).setLimit(MAX_ROWS + 1);
     long[] rowsAndBytes = new long[2];
     session.stream(
         Relation.newBuilder().setLimit(head).build(),
@@ -143,12 +152,30 @@ final class QueryComparison {
     }
     var order = ResultOrder.of(parsed, expected.columns());
     var check = new AnswerCheck(order, statement.sql(), analyzedPlan);
-    return large
-        ? check.ofChecksums(Checksum.of(expected), Checksum.of(actual))
-        : check.ofRows(expected.rows(), actual.rows());
+    if (large) {
+      return check.ofChecksums(Checksum.of(expected), Checksum.of(actual));
+    }
+    QueryVerdict verdict = check.ofRows(expected.rows(), actual.rows());
+    QueryResult uncut = verdict.kind() == Kind.LIMIT ? withoutCuts() : null;
+    return uncut == null ? verdict : check.ofCut(uncut.rows(), actual.rows());
   }
 
-  /** An error that only Kindling raises is a wrong answer, unless Spark's luck turns too. */
+  /** Spark's answer without the last LIMIT and OFFSET. Null if that is large, or cannot be had. */
+  private @Nullable QueryResult withoutCuts() {
+    Matcher cuts = LAST_CUTS.matcher(statement.sql());
+    if (!cuts.find()) {
+      return null;
+    }
+    Relation uncut = RemoteSession.sql(statement.sql().substring(0, cuts.start()));
+    try {
+      return in(OFF, () -> isLarge(uncut)) ? null : in(OFF, () -> session.collect(uncut));
+    } catch (QueryFailure _) {
+      // A row that the limit spared the query may raise an error.
+      return null;
+    }
+  }
+
+  /** An error in only one mode is a wrong answer. */
   private QueryReport failed(QueryFailure failure, boolean large) {
     if (failure.mode.equals(ON)) {
       try {
@@ -158,7 +185,16 @@ final class QueryComparison {
         return untimed(Kind.FAILED, String.valueOf(both.getMessage()));
       }
     }
-    return untimed(Kind.FAILED, String.valueOf(failure.getMessage()));
+    try {
+      time(ON, true);
+    } catch (QueryFailure _) {
+      return untimed(Kind.FAILED, String.valueOf(failure.getMessage()));
+    }
+    // A limit may end the query before the row that raises, and a lack of resources may pass.
+    boolean isForData = DATA_ERROR.matcher(String.valueOf(failure.getMessage())).find();
+    return untimed(
+        isForData && !LIMIT.matcher(statement.sql()).find() ? Kind.DIFFERENT : Kind.UNCHECKED,
+        "only with Kindling off: " + failure.getMessage());
   }
 
   private QueryReport untimed(Kind kind, String note) {

@@ -40,6 +40,12 @@ record RowMatcher(ResultOrder order, Tolerance tolerance) {
     return unmatched(off.subList(start, end), on.subList(start, end)).or(() -> misplaced(off, on));
   }
 
+  /** The first of Kindling's rows that is not among those that the query has without its cuts. */
+  Optional<String> stranger(List<List<?>> uncut, List<List<?>> on) {
+    return leftOver(on, uncut)
+        .map(row -> "only with Kindling on, even without the LIMIT: " + text(row));
+  }
+
   static String counts(long off, long on) {
     return String.format(Locale.ROOT, "%,d rows with Kindling off, and %,d with it on", off, on);
   }
@@ -95,7 +101,7 @@ record RowMatcher(ResultOrder order, Tolerance tolerance) {
 
   /** In this order, a row's partner is nearly always the first candidate. */
   private List<List<?>> byFloatingValues(List<List<?>> rows) {
-    if (tolerance == Tolerance.NONE) {
+    if (tolerance.isExact()) {
       return rows;
     }
     return rows.stream()
@@ -115,7 +121,7 @@ record RowMatcher(ResultOrder order, Tolerance tolerance) {
   }
 
   private List<?> exactPart(List<?> values) {
-    if (tolerance == Tolerance.NONE) {
+    if (tolerance.isExact()) {
       return values;
     }
     List<@Nullable Object> exact = new ArrayList<>();

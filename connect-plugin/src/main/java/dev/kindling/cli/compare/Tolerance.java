@@ -6,15 +6,16 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** How far two floating values may be apart, and count as one. */
-enum Tolerance {
-  NONE,
+/**
+ * How far two floating values may be apart, and count as one.
+ *
+ * @param lastDigit the most by which {@code round} may then go the other way, or 0
+ */
+record Tolerance(boolean isExact, double lastDigit) {
+  static final Tolerance NONE = new Tolerance(true, 0);
 
   /** What adding in another order can do. */
-  SUM,
-
-  /** As {@link #SUM}, and one in the last digit: {@code round} may then go the other way. */
-  ROUNDED_SUM;
+  static final Tolerance SUM = new Tolerance(false, 0);
 
   /** Some million additions, each off by a part in 10^16. */
   private static final double RELATIVE_ERROR = 1e-9;
@@ -24,7 +25,7 @@ enum Tolerance {
     if (Objects.equals(a, b)) {
       return true;
     }
-    return this != NONE
+    return !isExact
         && switch (a) {
           case Double x when b instanceof Double y -> isClose(x, y, 0);
           case Float x when b instanceof Float y -> isClose(x, y, Math.ulp(x));
@@ -41,9 +42,7 @@ enum Tolerance {
     }
     // Terms that cancel leave an error that is small beside them, not beside the sum.
     double allowed = precision + RELATIVE_ERROR * Math.max(1, Math.abs(a));
-    if (this == ROUNDED_SUM) {
-      allowed += Math.pow(10, -Math.max(places(a), places(b)));
-    }
+    allowed += Math.min(lastDigit, Math.pow(10, -Math.max(places(a), places(b))));
     return Math.abs(a - b) <= allowed;
   }
 

@@ -4,6 +4,7 @@ import dev.kindling.kernels.data.Bits;
 import dev.kindling.kernels.data.Block;
 import dev.kindling.kernels.data.Column;
 import dev.kindling.kernels.data.Lane;
+import dev.kindling.kernels.text.Needle;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BytesVector;
 import dev.kindling.kernels.vector.DictionaryVector;
@@ -17,6 +18,10 @@ final class ProbeReader implements DerivedColumnReader {
 
   private final Text text;
   private final Probe probe;
+
+  /** What the probe looks for, if that is all that it does. */
+  private final @Nullable Needle needle;
+
   private final int[] scratch = new int[Block.ROWS];
 
   /** By id, the result plus one; 0 until it is known. */
@@ -27,6 +32,14 @@ final class ProbeReader implements DerivedColumnReader {
   ProbeReader(Text text, Probe probe) {
     this.text = text;
     this.probe = probe;
+    needle =
+        text.edits().isEmpty()
+                && probe instanceof Probe.Against(var relation, var part, var reversed)
+                && relation == Relation.CONTAINS
+                && !reversed
+                && part.numBytes() > 0
+            ? new Needle(part.getBytes())
+            : null;
   }
 
   @Override
@@ -48,7 +61,8 @@ final class ProbeReader implements DerivedColumnReader {
       for (int word = 0; word < Block.WORDS; word++) {
         for (long left = wanted[word] & into.valid()[word]; left != 0; left &= left - 1) {
           int row = Bits.lowest(word, left);
-          results[row] = probe.of(text.at(values, row));
+          results[row] =
+              needle == null ? probe.of(text.at(values, row)) : holds(values, row, needle);
         }
       }
     }
@@ -80,6 +94,11 @@ final class ProbeReader implements DerivedColumnReader {
         results[row] = table[ids[row]] - 1;
       }
     }
+  }
+
+  private static int holds(BytesVector values, int row, Needle needle) {
+    int start = values.starts()[row];
+    return needle.find(values.data(), start, start + values.lengths()[row]) < 0 ? 0 : 1;
   }
 
   private static void pack(int[] values, int rows, long[] bits) {

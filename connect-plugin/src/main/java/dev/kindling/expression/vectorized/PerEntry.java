@@ -3,19 +3,26 @@ package dev.kindling.expression.vectorized;
 import dev.kindling.kernels.Evaluator;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.DictionaryVector;
+import dev.kindling.kernels.vector.FlatVector;
 import dev.kindling.kernels.vector.Selection;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
 import dev.kindling.kernels.vector.VectorBuilder;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An expression of one column. Where that is a dictionary, it is evaluated once for each entry that
- * occurs.
+ * occurs. Dates are few, so they are taken for the ids of a dictionary of days.
  *
  * @param body reads a batch that has only this column
  */
-record PerEntry(int column, VectorExpression body, ValueType type) implements VectorExpression {
+record PerEntry(int column, boolean ofDates, VectorExpression body, ValueType type)
+    implements VectorExpression {
+  /** From 1970 to 2059. */
+  private static final FlatVector DAYS =
+      new FlatVector(ValueType.INT, 1 << 15, LongStream.range(0, 1 << 15).toArray(), null);
+
   /** Remembering the results for a larger dictionary would cost more than it saves. */
   private static final int MAX_ENTRIES = 1 << 17;
 
@@ -32,6 +39,9 @@ record PerEntry(int column, VectorExpression body, ValueType type) implements Ve
       @SuppressWarnings("ReferenceEquality") // That is the dictionary's identity.
       public Vector evaluate(Batch rows) {
         Vector input = rows.column(column).load();
+        if (ofDates && input instanceof FlatVector dates) {
+          input = asDays(dates);
+        }
         if (!(input instanceof DictionaryVector ids) || ids.entries().size() > MAX_ENTRIES) {
           return evaluator.evaluate(new Batch(rows.size(), input));
         }
@@ -46,6 +56,19 @@ record PerEntry(int column, VectorExpression body, ValueType type) implements Ve
         return results;
       }
     };
+  }
+
+  /** The same vector, if it has a date that {@link #DAYS} lacks. */
+  private static Vector asDays(FlatVector dates) {
+    int[] ids = new int[dates.size()];
+    int all = 0;
+    for (int row = 0; row < ids.length; row++) {
+      ids[row] = dates.isNull(row) ? 0 : (int) dates.values()[row];
+      all |= ids[row];
+    }
+    return all < 0 || all >= DAYS.size()
+        ? dates
+        : new DictionaryVector(DAYS, ids.length, ids, dates.validity());
   }
 
   /** The results for the entries of one dictionary that have occurred so far. */

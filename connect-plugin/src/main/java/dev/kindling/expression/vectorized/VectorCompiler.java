@@ -24,6 +24,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.types.DateType;
 
 /**
  * Turns a processor's expressions into a {@link VectorProgram}. A node may see more rows than it
@@ -169,7 +170,10 @@ public final class VectorCompiler {
     List<Expression> read = Cut.columns(expression);
     if (scope.perEntry && read.size() == 1 && read.getFirst() instanceof Attribute column) {
       return new PerEntry(
-          scope.position(column), node(expression, new Scope(List.of(column), false)), type);
+          scope.position(column),
+          column.dataType() instanceof DateType,
+          node(expression, new Scope(List.of(column), false)),
+          type);
     }
     return switch (expression) {
       case And e -> new Connective(node(e.left(), scope), node(e.right(), scope), false);

@@ -28,6 +28,9 @@ class AnswerCheckTest {
           SELECT k, sum(x) FROM t GROUP BY k             | a1e300   | aInfinity        | DIFFERENT
           SELECT k, round(sum(x), 2) FROM t GROUP BY k   | a7.2     | a7.19            | ROUNDING
           SELECT k, round(sum(x), 2) FROM t GROUP BY k   | a7.2     | a7.18            | DIFFERENT
+          SELECT k, round(avg(x), 4) FROM t GROUP BY k   | a0.0     | a1.0             | DIFFERENT
+          SELECT k, round(avg(x)) FROM t GROUP BY k      | a0.0     | a1.0             | ROUNDING
+          SELECT k, x FROM t ORDER BY y LIMIT 2          | a1 b2    | c3 d4            | UNCHECKED
           SELECT k, x FROM t ORDER BY x                  | a1 b2    | b2 a1            | DIFFERENT
           SELECT k, t.x FROM t ORDER BY t.x              | a1 b1    | b1 a1            | SAME
           SELECT k, x + 1 FROM t ORDER BY x + 1          | a1 b2    | b2 a1            | DIFFERENT
