@@ -31,8 +31,9 @@ record JsonFields(JsonTuple function, int repeated) implements Tasks.Stage {
     ValueAppender appender = new ValueAppender(ColumnType.of(DataTypes.StringType));
     VectorBuilder[] fields = new VectorBuilder[own.children().size() - 1];
     Arrays.setAll(fields, _ -> new VectorBuilder(ValueType.BYTES));
+    BatchIterator bounded = input.bounded();
     return () -> {
-      Batch batch = input.next();
+      Batch batch = bounded.next();
       if (batch == null) {
         return null;
       }

@@ -23,7 +23,7 @@ final class ChunkDictionary {
 
   ChunkDictionary(StoredType type) {
     this.type = type;
-    entries = new KeyTable(List.of(type.valueType()));
+    entries = new KeyTable(List.of(type.valueType()), true);
   }
 
   int size() {

@@ -1,5 +1,7 @@
 package dev.kindling.source.text;
 
+import dev.kindling.spark.Scala;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -41,8 +43,13 @@ final class KindlingCsvFormat extends CSVFileFormat {
       return super.buildReaderWithPartitionValues(
           session, stored, partitions, required, filters, unparsed, hadoop);
     }
-    TextScan scan =
-        TextScan.of(session, hadoop, required, filters, options.columnNameOfCorruptRecord());
+    String corrupt = options.columnNameOfCorruptRecord();
+    // Spark's parser cannot test a column that is in no file. The query's own filter does.
+    List<Filter> pushed =
+        Scala.list(filters).stream()
+            .filter(it -> !List.of(it.references()).contains(corrupt))
+            .toList();
+    TextScan scan = TextScan.of(session, hadoop, required, Scala.seq(pushed), corrupt);
     return TextBatches.reader(
         new CsvScan(scan, scan.inFiles(stored), options), required, partitions);
   }

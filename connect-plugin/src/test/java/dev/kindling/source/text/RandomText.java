@@ -146,6 +146,9 @@ final class RandomText {
     if (!required.isEmpty() && oneIn(2)) {
       stored = columns.add(CORRUPT, "string");
       required.add(below(required.size() + 1), stored.apply(CORRUPT));
+      if (oneIn(4)) {
+        filters.add(filter(stored.apply(CORRUPT), required.getFirst()));
+      }
     }
     return new TextCase(
         stored, new StructType(required.toArray(StructField[]::new)), filters, options);

@@ -47,6 +47,14 @@ class TextFilesTest {
   }
 
   @Test
+  void aQueryMayFilterOnTheCorruptRecords() throws IOException {
+    save("a.csv", "1,a\nx,b\n3,c\n");
+    csv("header false");
+    assertThat(same(ALL + " WHERE _corrupt_record IS NULL").rows()).hasSize(2);
+    assertThat(same(ALL + " WHERE _corrupt_record IS NOT NULL").rows()).hasSize(1);
+  }
+
+  @Test
   void fieldsSpanLinesUntilSparkTakesTheRestOfTheFile() throws IOException {
     String records = lines(40_000, i -> i + ",\"one\r\ntwo\nthree\"\r");
     save("a.csv", "id,name\r\n" + records + "x,\"ragged\r\n\",\r\n7,\"last\r\nrow\"");

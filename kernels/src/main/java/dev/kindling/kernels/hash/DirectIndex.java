@@ -22,12 +22,11 @@ final class DirectIndex {
   }
 
   /**
-   * An index for these ranges, with no array yet; or null if the tuples would be too sparse in it.
-   * A range that has outgrown an earlier index gets room to grow further on that side.
+   * An index for these ranges, with no array yet; or null if it would have more cells than the
+   * limit. A range that has outgrown an earlier index gets room to grow further on that side.
    */
   static @Nullable DirectIndex covering(
-      long[] least, long[] greatest, int tuples, @Nullable DirectIndex outgrown) {
-    long limit = maxCells(tuples);
+      long[] least, long[] greatest, long limit, @Nullable DirectIndex outgrown) {
     long[] bases = new long[least.length];
     long[] spans = new long[least.length];
     long cells = 1;
@@ -60,11 +59,12 @@ final class DirectIndex {
   }
 
   /**
-   * As much heap as a hash table takes; more up to 32 MB; and much more within a second-level
-   * cache.
+   * As much heap as a hash table takes. Unless it must be compact, more up to 32 MB, and much more
+   * within a second-level cache.
    */
-  private static long maxCells(long tuples) {
-    long small = Math.max(Math.min(1 << 18, 1024 * tuples), Math.min(1 << 23, 32 * tuples));
+  static long maxCells(long tuples, boolean compact) {
+    long small =
+        compact ? 0 : Math.max(Math.min(1 << 18, 1024 * tuples), Math.min(1 << 23, 32 * tuples));
     return Math.min(1 << 28, Math.max(small, 8 * tuples));
   }
 

@@ -31,10 +31,15 @@ public final class KeyTable {
   private final Finder inserter;
 
   public KeyTable(List<ValueType> types) {
+    this(types, false);
+  }
+
+  /** A compact table spends no extra heap on speed, for a caller that keeps hundreds of them. */
+  public KeyTable(List<ValueType> types, boolean compact) {
     this.types = List.copyOf(types);
     numbered = new StringTable[types.size()];
     Arrays.setAll(numbered, _ -> new StringTable());
-    table = new TupleTable(types.size());
+    table = new TupleTable(types.size(), compact);
     isOneString = types.size() == 1 && types.getFirst() == ValueType.BYTES;
     inserter = new Finder(true);
   }

@@ -11,13 +11,15 @@ final class TupleTable {
   private static final long[] NO_SLOTS = {};
 
   private final int width;
+  private final boolean compact;
   private long[] stored = {};
   private int size;
   private @Nullable DirectIndex direct;
   private long[] slots = NO_SLOTS;
 
-  TupleTable(int width) {
+  TupleTable(int width, boolean compact) {
     this.width = width;
+    this.compact = compact;
   }
 
   int size() {
@@ -196,14 +198,15 @@ final class TupleTable {
       extend(least, greatest, k, tuples.codes[k], 0, 1, tuples.rows);
     }
     int count = size + tuples.rows;
+    long cells = DirectIndex.maxCells(count, compact);
     // The new tuples alone are often too sparse, and that spares reading all the others.
-    if (DirectIndex.covering(least, greatest, count, null) == null) {
+    if (DirectIndex.covering(least, greatest, cells, null) == null) {
       direct = null;
     } else {
       for (int k = 0; k < width; k++) {
         extend(least, greatest, k, stored, k, width, size);
       }
-      direct = DirectIndex.covering(least, greatest, count, direct);
+      direct = DirectIndex.covering(least, greatest, cells, direct);
     }
     if (direct != null) {
       slots = NO_SLOTS;

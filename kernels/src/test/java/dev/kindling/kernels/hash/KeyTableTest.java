@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kindling.kernels.vector.Batch;
 import dev.kindling.kernels.vector.BytesVector;
 import dev.kindling.kernels.vector.DictionaryVector;
+import dev.kindling.kernels.vector.FlatVector;
 import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.kernels.vector.Vector;
 import dev.kindling.kernels.vector.VectorBuilder;
@@ -15,12 +16,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class KeyTableTest {
   private static final List<ValueType> TYPES =
       List.of(ValueType.INT, ValueType.LONG, ValueType.INT128, ValueType.BYTES, ValueType.BYTES);
+
+  @Test
+  void aCompactTableOfSparseKeysStaysSmall() {
+    long[] keys = LongStream.range(0, 1024).map(row -> row % 256 * 1000).toArray();
+    KeyTable table = new KeyTable(List.of(ValueType.INT), true);
+    table.insert(new Batch(1024, new FlatVector(ValueType.INT, 1024, keys, null)), new int[1024]);
+    assertThat(table.size()).isEqualTo(256);
+    assertThat(table.retainedBytes()).isLessThan(100_000);
+  }
 
   @Test
   void numbersKeysAsAMapWould() {
