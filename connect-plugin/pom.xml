@@ -340,6 +340,8 @@
           <!-- These tests pin a tier, and are too short for C2 to repay its time.
                parquet-java has an assertion that pyarrow's empty row group fails. -->
           <argLine>-da:org.apache.parquet... -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC -Dkindling.fork=${surefire.forkNumber} ${spark.jvm.options}</argLine>
+          <!-- That starts with the longest, ConformanceTest. -->
+          <runOrder>alphabetical</runOrder>
           <forkCount>2</forkCount>
         </configuration>
       </plugin>

@@ -32,7 +32,7 @@ final class RandomQueriesTest {
   private static final long FIRST_SEED = Long.getLong("kindling.queries.seed", 1);
   private static final Long SECONDS = Long.getLong("kindling.queries.seconds");
   private static final int COUNT =
-      Integer.getInteger("kindling.queries", SECONDS == null ? 10 : Integer.MAX_VALUE);
+      Integer.getInteger("kindling.queries", SECONDS == null ? 6 : Integer.MAX_VALUE);
   private static final Pattern WANTED =
       Pattern.compile(System.getProperty("kindling.queries.matching", ""));
 

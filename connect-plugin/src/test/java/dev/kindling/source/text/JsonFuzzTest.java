@@ -30,10 +30,15 @@ import org.junit.jupiter.api.io.TempDir;
 /** Random JSON lines of random schemas, with some damage, against Spark's reader. */
 class JsonFuzzTest {
   private static final String[] NAMES = {"a", "A", "id", "é", "😀", "x_1", "x_2", "a_long_name"};
+
+  /**
+   * No byte 0xFF: Jackson pads names with it, so what it reads depends on the names it has seen.
+   */
   private static final String[] DAMAGE =
-      ("{ } [ ] , : \" ' \\ \t \0 \r \377 \300\200 \355\240\200 - . e 0 x /**/ null \\ud83d "
+      ("{ } [ ] , : \" ' \\ \t \0 \r \376 \300\200 \355\240\200 - . e 0 x /**/ null \\ud83d "
               + MARK)
           .split(" ", -1);
+
   private static final String[] IN_STRINGS =
       utf8("é € 😀 \\\" \\\\ \\/ \\n \\b \\u0041 \\u00E9 \\u0000 \\ud83d\\ude00 { ] , : \177")
           .split(" ", -1);
