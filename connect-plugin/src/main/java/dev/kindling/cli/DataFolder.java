@@ -14,6 +14,7 @@ import java.util.ServiceLoader;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.datasources.jdbc.DriverRegistry;
 import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,10 @@ final class DataFolder {
       conf.setIfMissing(CONNECTION + "DriverName", driverFor(database));
       // Spark has Hive make its own tables only in Derby.
       conf.setIfMissing(HADOOP + "datanucleus.schema.autoCreateAll", "true");
+      // All at once: in PostgreSQL, making one at its first use waits for the transaction that uses
+      // it.
+      conf.setIfMissing(HADOOP + "datanucleus.autoStartMechanism", "MetaData");
+      conf.setIfMissing(HADOOP + "datanucleus.autoStartMetaDataFiles", "/package.jdo");
       conf.setIfMissing(HADOOP + "hive.metastore.schema.verification", "false");
     }
   }
@@ -84,6 +89,8 @@ final class DataFolder {
     for (Driver driver : ServiceLoader.load(Driver.class)) {
       try {
         if (driver.acceptsURL(url)) {
+          // DriverManager hides a driver of --jars from Hive's pool, unless Spark has wrapped it.
+          DriverRegistry.register(driver.getClass().getName());
           return driver.getClass().getName();
         }
       } catch (SQLException e) {
