@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- InstallTrial fetches Delta Lake with this, apart from the build, whose libraries it would change. -->
+<!-- The trials fetch Delta Lake and a JDBC driver with this, apart from the build, whose libraries it would change. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 
@@ -14,6 +14,11 @@
       <artifactId>delta-spark_4.2_2.13</artifactId>
       <version>4.4.1</version>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.7</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -23,7 +28,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>
         <configuration>
-          <includeGroupIds>io.delta,io.unitycatalog</includeGroupIds>
+          <includeGroupIds>io.delta,io.unitycatalog,org.postgresql</includeGroupIds>
         </configuration>
       </plugin>
     </plugins>
