@@ -75,7 +75,12 @@ final class ColdStart implements Suite {
     bench.measure(
         Case.of("first run, larger table", MILLIS).with("rows", large),
         of -> firstOverLarge(bench, of, large));
-    bench.measure(shape.as("planning", MILLIS), of -> planning(bench, of));
+    bench.measure(
+        shape.as("planning", MILLIS),
+        of -> planning(bench, of, round -> Queries.newShape(PLANNED + round, "days"), true));
+    bench.measure(
+        Case.of("planning, left to Spark", MILLIS),
+        of -> planning(bench, of, ColdStart::sample, false));
     bench.measure(shape.as("time to hand-over", SECONDS), of -> handOver(bench, of));
     bench.measure(shape.as("steady state", MILLIS), of -> steadyState(bench, of));
   }
@@ -117,14 +122,22 @@ final class ColdStart implements Suite {
     return Compare.toFirst(laps.stream().map(it -> it.in(of)), 4.0);
   }
 
-  private static List<Measurement> planning(Bench bench, Case of) throws Exception {
+  /** Kindling takes none of its operators. */
+  private static Query sample(int round) {
+    return Query.collect(
+        "SELECT id + %d AS n, rand() AS r FROM range(100000) TABLESAMPLE (10 PERCENT)"
+            .formatted(round));
+  }
+
+  private static List<Measurement> planning(
+      Bench bench, Case of, IntFunction<Query> queries, boolean taken) throws Exception {
     SparkEngine stock = withDays(bench.fleet().stock());
     SparkEngine kindling = withDays(bench.fleet().kindling());
     Map<String, List<Double>> times = new LinkedHashMap<>();
-    int samples = bench.options().pick(25, 5);
+    int samples = bench.options().pick(150, 5);
     // The first half only warms the planners.
     for (int round = 0; round < 2 * samples; round++) {
-      Query query = Queries.newShape(PLANNED + round, "days");
+      Query query = queries.apply(round);
       List<Runnable> turns =
           List.of(
               () -> plan(kindling, Map.of(Settings.MODE, "off"), query, times, "kindling off"),
@@ -133,8 +146,9 @@ final class ColdStart implements Suite {
       plan(stock, Map.of(), query, times, Fleet.STOCK);
     }
     kindling.use(Map.of());
-    if (!kindling.explain(Queries.newShape(PLANNED, "days")).contains("Kindling")) {
-      throw new IllegalStateException("Kindling took no part of the plan");
+    if (kindling.explain(queries.apply(0)).contains("Kindling") != taken) {
+      throw new IllegalStateException(
+          "Kindling took " + (taken ? "no" : "a") + " part of the plan");
     }
     return Compare.toFirst(
         times.entrySet().stream()
