@@ -125,7 +125,7 @@ final class ColdStart implements Suite {
   /** Kindling takes none of its operators. */
   private static Query sample(int round) {
     return Query.collect(
-        "SELECT id + %d AS n, rand() AS r FROM range(100000) TABLESAMPLE (10 PERCENT)"
+        "SELECT id + %d AS n, rand() AS r FROM (SELECT * FROM range(100000)) TABLESAMPLE (10 PERCENT)"
             .formatted(round));
   }
 
@@ -164,8 +164,14 @@ final class ColdStart implements Suite {
       String variant) {
     engine.use(settings);
     long start = System.nanoTime();
-    engine.explain(query);
-    times.computeIfAbsent(variant, _ -> new ArrayList<>()).add((System.nanoTime() - start) / 1e6);
+    try {
+      engine.explain(query);
+      times.computeIfAbsent(variant, _ -> new ArrayList<>()).add((System.nanoTime() - start) / 1e6);
+    } catch (RuntimeException e) {
+      // The next case must not find Kindling off.
+      engine.use(Map.of());
+      throw e;
+    }
   }
 
   private static List<Measurement> handOver(Bench bench, Case of) throws Exception {
