@@ -3,6 +3,10 @@ package dev.kindling.rowpath.slots;
 import dev.kindling.spark.Catalyst;
 import dev.kindling.spark.Scala;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
@@ -87,12 +91,29 @@ public final class SlotRule {
    * orderings by their canonical forms.
    */
   private static boolean promisesTheSame(SparkPlan slotted, SparkPlan plan) {
-    return slotted.output().equals(plan.output())
-        && slotted.outputPartitioning().equals(plan.outputPartitioning())
+    if (!slotted.output().equals(plan.output())) {
+      return false;
+    }
+    // A projection is slow to work these out, and a slot is never a column by another name.
+    if (plan instanceof ProjectExec project && isLaidOutByColumns(project.child())) {
+      return true;
+    }
+    return slotted.outputPartitioning().equals(plan.outputPartitioning())
         && slotted
             .outputOrdering()
             .corresponds(
                 plan.outputOrdering(),
                 (ours, sparks) -> ours.canonicalized().equals(sparks.canonicalized()));
+  }
+
+  private static boolean isLaidOutByColumns(SparkPlan plan) {
+    return (!(plan.outputPartitioning() instanceof Expression keys) || isOnlyColumns(keys))
+        && plan.outputOrdering().forall(SlotRule::isOnlyColumns);
+  }
+
+  private static boolean isOnlyColumns(Expression keys) {
+    return keys instanceof Attribute
+        || ((keys instanceof Partitioning || keys instanceof SortOrder)
+            && keys.children().forall(SlotRule::isOnlyColumns));
   }
 }
