@@ -2,6 +2,7 @@ package dev.kindling;
 
 import dev.kindling.exec.KindlingPlan;
 import dev.kindling.onejob.CollectedResult;
+import dev.kindling.onejob.OneJobExec;
 import dev.kindling.operator.OperatorRules;
 import dev.kindling.plan.PlanReport;
 import dev.kindling.spark.Mode;
@@ -28,7 +29,8 @@ public final class Explanation implements ExtendedExplainGenerator {
       return text + "off\n";
     }
     SparkPlan shown = plan;
-    SparkPlan top = plan instanceof CollectedResult root ? root.child().children().head() : plan;
+    SparkPlan query = plan instanceof CollectedResult root ? root.child() : plan;
+    SparkPlan top = query instanceof OneJobExec ? query.children().head() : query;
     if (top instanceof AdaptiveSparkPlanExec adaptive && !adaptive.isFinalPlan()) {
       // Spark asks for this text again at each stage of a running query.
       if (isRunning(adaptive)) {

@@ -2,7 +2,6 @@ package dev.kindling.onejob;
 
 import dev.kindling.expression.OnKernel;
 import dev.kindling.spark.Catalyst;
-import dev.kindling.spark.Scala;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NonSQLExpression;
@@ -11,7 +10,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
-import org.apache.spark.sql.catalyst.plans.LeftExistence;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
@@ -19,13 +17,11 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.ExpandExec;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.GlobalLimitExec;
 import org.apache.spark.sql.execution.LocalLimitExec;
 import org.apache.spark.sql.execution.ProjectExec;
-import org.apache.spark.sql.execution.RangeExec;
 import org.apache.spark.sql.execution.ScalarSubquery;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -46,9 +42,6 @@ import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 final class Eligibility {
   /** Above this a second stage costs nothing that shows, and the tasks may be very many. */
   private static final long MAX_AGGREGATED_BYTES = 16L << 30;
-
-  /** About what gzip, or Parquet's run lengths, make of equal rows. */
-  private static final int MOST_ROWS_A_BYTE = 1_000;
 
   private Eligibility() {}
 
@@ -72,52 +65,6 @@ final class Eligibility {
     return known
         && plan.expressions().forall(Eligibility::runsAnywhere)
         && plan.children().forall(Eligibility::hidesPartitions);
-  }
-
-  /**
-   * The most rows that the result can have, if the tables are as large as they seem. Joins and
-   * generators can multiply rows, and a huge result must stream to the client as Spark's does. An
-   * aggregate is taken to undo that.
-   */
-  static double mostRows(SparkPlan plan) {
-    return switch (plan) {
-      case CollectLimitExec limit when limit.limit() >= 0 ->
-          Math.min(limit.limit(), mostRows(limit.child()));
-      case GlobalLimitExec limit when limit.limit() >= 0 ->
-          Math.min(limit.limit(), mostRows(limit.child()));
-      case TakeOrderedAndProjectExec top -> Math.min(top.limit(), mostRows(top.child()));
-      case BaseAggregateExec aggregate ->
-          aggregate.groupingExpressions().isEmpty() ? 1 : InputSize.of(plan);
-      case BaseJoinExec join when LeftExistence.unapply(join.joinType()).isDefined() ->
-          mostRows(join.left());
-      case BaseJoinExec join -> (mostRows(join.left()) + 1) * (mostRows(join.right()) + 1);
-      case GenerateExec _ -> InputSize.UNKNOWN;
-      case ExpandExec expand -> expand.projections().size() * mostRows(expand.child());
-      case InMemoryTableScanExec scan -> scan.relation().cacheBuilder().materializedRowCount();
-      case RangeExec range -> range.numElements().doubleValue();
-      default ->
-          plan.children().isEmpty()
-              ? InputSize.of(plan)
-              : Scala.list(plan.children()).stream().mapToDouble(Eligibility::mostRows).sum();
-    };
-  }
-
-  /**
-   * The most rows that can pass from files to the result, if those are compressed as well as can
-   * be. Giving up does not bound them: the ordinary plan's rows are collected on the driver too.
-   */
-  static double mostRowsFromFiles(SparkPlan plan) {
-    double below =
-        Scala.list(plan.children()).stream().mapToDouble(Eligibility::mostRowsFromFiles).sum();
-    return switch (plan) {
-      case CollectLimitExec limit when limit.limit() >= 0 -> Math.min(limit.limit(), below);
-      case GlobalLimitExec limit when limit.limit() >= 0 -> Math.min(limit.limit(), below);
-      case TakeOrderedAndProjectExec top -> Math.min(top.limit(), below);
-      case BaseAggregateExec _ -> 0;
-      case FileSourceScanExec scan ->
-          (double) MOST_ROWS_A_BYTE * scan.relation().location().sizeInBytes();
-      default -> below;
-    };
   }
 
   /**

@@ -4,7 +4,8 @@ import dev.kindling.bridge.RowWriter;
 import dev.kindling.bridge.ValueTypes;
 import dev.kindling.exec.KindlingExec;
 import dev.kindling.exec.KindlingPlan;
-import dev.kindling.kernels.vector.BatchIterator;
+import dev.kindling.exec.Tasks;
+import dev.kindling.kernels.vector.ValueType;
 import dev.kindling.plan.WholeQuery;
 import dev.kindling.spark.Scala;
 import java.util.ArrayList;
@@ -24,19 +25,24 @@ import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate;
+import org.apache.spark.sql.types.DataType;
 import org.json4s.JValue;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
+import scala.collection.Iterator;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
- * A query that runs as one job if its rows are collected. Whoever asks for an RDD gets that of the
- * query's ordinary plan, and so does a query that proves too large. That plan is this node's child
- * from then on.
+ * A query that runs as one job if its rows are collected, or sent to a Connect client. Whoever else
+ * asks for an RDD gets that of the query's ordinary plan, and so does a query that proves too
+ * large. That plan is this node's child from then on.
  */
 public final class OneJobExec extends SparkPlan implements KindlingPlan, WholeQuery {
   private static final long serialVersionUID = 1;
+
+  private static final String CONNECT_EXECUTION =
+      "org.apache.spark.sql.connect.execution.SparkConnectPlanExecution";
 
   /**
    * The two ways to run the query.
@@ -83,37 +89,81 @@ public final class OneJobExec extends SparkPlan implements KindlingPlan, WholeQu
   }
 
   private InternalRow[] counted(InternalRow[] rows) {
-    outputRows.set((long) rows.length);
+    reportRows(rows.length);
+    return rows;
+  }
+
+  private void reportRows(long count) {
+    outputRows.set(count);
     SQLMetrics.postDriverMetricUpdates(
         sparkContext(),
         sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()),
         Scala.seq(List.of(outputRows)));
-    return rows;
   }
 
   @Override
   public RDD<InternalRow> doExecute() {
-    switchPlan("its rows are read as an RDD");
-    return ways.ordinary().execute();
+    if (!isForConnectClient()) {
+      switchPlan("its rows are read as an RDD");
+    }
+    Result result = attempt(ways.to());
+    if (result == null) {
+      return ways.ordinary().execute();
+    }
+    reportRows(result.rows().size());
+    return Tasks.mapPartitions(Tasks.indexes(sparkContext(), 1), result, InternalRow.class);
+  }
+
+  /** The server only encodes the rows. All others who could see the partitions use toRdd. */
+  private static boolean isForConnectClient() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .map(StackWalker.StackFrame::getClassName)
+                    .takeWhile(name -> !name.equals(QueryExecution.class.getName()))
+                    .anyMatch(CONNECT_EXECUTION::equals));
   }
 
   private InternalRow @Nullable [] inOneJob(long to) {
+    Result result = attempt(to);
+    if (result == null) {
+      return null;
+    }
+    List<InternalRow> rows = new ArrayList<>();
+    result.rows().foreach(row -> rows.add(row.copy()));
+    return rows.toArray(InternalRow[]::new);
+  }
+
+  /** Null if the ordinary plan has to give the rows. */
+  private @Nullable Result attempt(long to) {
     if (whyOrdinary != null) {
       return null;
     }
     return switch (ways.attempt().run(plan, ways.from(), to)) {
-      case Attempt.Finished(List<byte[]> batches) -> {
-        List<InternalRow> rows = new ArrayList<>();
-        BatchIterator decoded =
-            EncodedBatches.decode(batches, ValueTypes.of(Scala.list(plan.output())));
-        RowWriter.rows(decoded, KindlingExec.types(plan)).foreach(row -> rows.add(row.copy()));
-        yield rows.toArray(InternalRow[]::new);
-      }
+      case Attempt.Finished(List<byte[]> batches) ->
+          new Result(
+              List.copyOf(batches),
+              List.copyOf(ValueTypes.of(Scala.list(plan.output()))),
+              List.copyOf(KindlingExec.types(plan)));
       case Attempt.GaveUp(String reason) -> {
         switchPlan(reason);
         yield null;
       }
     };
+  }
+
+  /** The rows of a job that has finished. As a function, it gives them in place of a partition. */
+  private record Result(List<byte[]> batches, List<ValueType> values, List<DataType> types)
+      implements Tasks.PartitionFunction<Object, InternalRow> {
+    Iterator<InternalRow> rows() {
+      return RowWriter.rows(EncodedBatches.decode(batches, values), types);
+    }
+
+    @Override
+    public Iterator<InternalRow> apply(Iterator<Object> unused) {
+      return rows();
+    }
   }
 
   /** Tells the SQL tab of the other plan. An adaptive one does that itself. */
@@ -126,7 +176,7 @@ public final class OneJobExec extends SparkPlan implements KindlingPlan, WholeQu
     QueryExecution query = id == null ? null : SQLExecution.getQueryExecution(Long.parseLong(id));
     if (!(ways.ordinary() instanceof AdaptiveSparkPlanExec)
         && query != null
-        && query.executedPlan().children().contains(this)) {
+        && query.executedPlan().exists(this::equals)) {
       sparkContext()
           .listenerBus()
           .post(

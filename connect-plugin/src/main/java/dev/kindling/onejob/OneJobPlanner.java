@@ -59,12 +59,19 @@ public final class OneJobPlanner {
   /** For what Spark gives to a columnar rule. Null if it is to be planned as usual. */
   public @Nullable SparkPlan plan(SparkPlan root) {
     SparkPlan query = planRoot(root);
-    if (query == null) {
-      return null;
+    if (query == null
+        || !fitsDriver(root instanceof AdaptiveSparkPlanExec plan ? plan.initialPlan() : root)) {
+      return query;
     }
     SparkPlan result = new CollectedResult(query);
     result.copyTagsFrom(query);
     return result;
+  }
+
+  /** Whether the rows may be collected even if the query gives up, which does not bound them. */
+  private static boolean fitsDriver(SparkPlan spark) {
+    return ResultSize.mostRows(spark)
+        <= (double) RESULT_LEEWAY * Settings.oneJobMaxRows(SQLConf.get());
   }
 
   private @Nullable SparkPlan planRoot(SparkPlan root) {
@@ -132,8 +139,7 @@ public final class OneJobPlanner {
     }
     if (!small
         || !Eligibility.hidesPartitions(spark)
-        || Math.max(Eligibility.mostRows(spark), Eligibility.mostRowsFromFiles(spark))
-            > (double) RESULT_LEEWAY * maxRows) {
+        || !(ResultSize.isGrouped(spark) || fitsDriver(spark))) {
       return null;
     }
     long key = Overruns.keyOf(spark, rows, maxRows);

@@ -235,7 +235,22 @@ class OneJobTest {
     assertThat(shown(session).physicalPlanDescription()).contains("in stages after all");
     // All of its rows might not fit in the driver, so they have to stream to a client.
     assertThat(plan(table.orderBy("k"))).doesNotContain("OneJob");
-    assertThat(plan(table.groupBy("k").count().orderBy("k"))).contains("OneJob");
+    assertThat(plan(table.groupBy("k").count().orderBy("k"))).startsWith("KindlingOneJob");
+    assertThat(plan(table.groupBy("k").count().limit(9))).startsWith("KindlingCollect");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "SELECT a.id, count(*) FROM $F a JOIN $F b USING (k) GROUP BY 1 | KindlingCollect",
+        "SELECT b.s, b.id + 1, count(*) FROM $F a LEFT JOIN $F b USING (k) GROUP BY 1, 2 | KindlingCollect",
+        "SELECT DISTINCT a.id, b.id FROM $F a JOIN $F b USING (k) | KindlingOneJob",
+        "SELECT a.id * b.id, count(*) FROM $F a JOIN $F b USING (k) GROUP BY 1 | KindlingOneJob",
+        "SELECT DISTINCT e FROM $F LATERAL VIEW explode(sequence(0, id)) AS e | KindlingOneJob",
+      })
+  void onlyAResultThatCannotBeHugeIsCollectedForAClient(String query, String root) {
+    assertThat(plan(kindling.sql(sql(query)))).startsWith(root);
   }
 
   @Test

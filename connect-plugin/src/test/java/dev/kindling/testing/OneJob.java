@@ -25,6 +25,7 @@ public final class OneJob {
 
   private static WholeQuery query(Outcome outcome) {
     SparkPlan plan = outcome.error() == null ? outcome.plan() : null;
-    return plan instanceof CollectedResult ? (WholeQuery) plan.children().head() : null;
+    SparkPlan query = plan instanceof CollectedResult ? plan.children().head() : plan;
+    return query instanceof WholeQuery whole ? whole : null;
   }
 }
