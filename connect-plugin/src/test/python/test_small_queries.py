@@ -1,5 +1,7 @@
 """A grouped result that could be huge is not collected on the driver."""
 
+from unittest import mock
+
 from harness import ServerTest, connect, shared
 
 PAIRS = """
@@ -24,3 +26,12 @@ class SmallQueryTest(ServerTest):
 
     def test_it_streams_from_its_stages_if_it_is_not(self) -> None:
         self.assertIn("over 80000", self.reasons_after(PAIRS.format(keys=50)))
+
+    def test_a_checkpoint_has_sparks_partitions(self) -> None:
+        spark = connect()
+        spark.conf.set("spark.sql.adaptive.coalescePartitions.enabled", "false")
+        # PySpark gives a checkpoint to the active session, whichever session made it.
+        with mock.patch.object(type(spark), "active", return_value=spark):
+            saved = spark.sql("SELECT id % 7 FROM range(100) GROUP BY 1").localCheckpoint()
+        partitions = saved.selectExpr("spark_partition_id()").collect()
+        self.assertEqual({row[0] for row in partitions}, {0, 1})

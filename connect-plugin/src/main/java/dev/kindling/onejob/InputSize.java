@@ -60,7 +60,9 @@ final class InputSize {
             : index.sizeInBytes() / FILE_BYTES_A_ROW + (long) ROWS_A_FILE * files.size();
       }
       case RangeExec range when range.numElements().doubleValue() < UNKNOWN ->
-          range.numElements().longValue() + (long) ROWS_A_PARTITION * range.numSlices();
+          // Spark gives a negative number for a range that ends before it starts.
+          Math.max(0, range.numElements().longValue())
+              + (long) ROWS_A_PARTITION * range.numSlices();
       case LocalTableScanExec local -> local.rows().size();
       case OneRowRelationExec _ -> 1;
       default -> UNKNOWN;

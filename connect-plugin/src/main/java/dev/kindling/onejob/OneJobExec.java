@@ -41,8 +41,8 @@ import scala.collection.immutable.Seq;
 public final class OneJobExec extends SparkPlan implements KindlingPlan, WholeQuery {
   private static final long serialVersionUID = 1;
 
-  private static final String CONNECT_EXECUTION =
-      "org.apache.spark.sql.connect.execution.SparkConnectPlanExecution";
+  private static final String CONNECT_ENCODER =
+      "org.apache.spark.sql.connect.execution.SparkConnectPlanExecution.processAsArrowBatches";
 
   /**
    * The two ways to run the query.
@@ -114,15 +114,15 @@ public final class OneJobExec extends SparkPlan implements KindlingPlan, WholeQu
     return Tasks.mapPartitions(Tasks.indexes(sparkContext(), 1), result, InternalRow.class);
   }
 
-  /** The server only encodes the rows. All others who could see the partitions use toRdd. */
+  /** The server only encodes these rows. A query within its query asks through toRdd. */
   private static boolean isForConnectClient() {
     return StackWalker.getInstance()
         .walk(
             frames ->
                 frames
-                    .map(StackWalker.StackFrame::getClassName)
-                    .takeWhile(name -> !name.equals(QueryExecution.class.getName()))
-                    .anyMatch(CONNECT_EXECUTION::equals));
+                    .map(frame -> frame.getClassName() + "." + frame.getMethodName())
+                    .takeWhile(name -> !name.startsWith(QueryExecution.class.getName() + "."))
+                    .anyMatch(CONNECT_ENCODER::equals));
   }
 
   private InternalRow @Nullable [] inOneJob(long to) {

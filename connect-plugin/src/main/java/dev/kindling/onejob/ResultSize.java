@@ -45,7 +45,7 @@ final class ResultSize {
       case GenerateExec _ -> InputSize.UNKNOWN;
       case ExpandExec expand -> expand.projections().size() * mostRows(expand.child());
       case InMemoryTableScanExec scan -> scan.relation().cacheBuilder().materializedRowCount();
-      case RangeExec range -> range.numElements().doubleValue();
+      case RangeExec range -> Math.max(0, range.numElements().doubleValue());
       case FileSourceScanExec scan ->
           (double) MOST_ROWS_A_BYTE * scan.relation().location().sizeInBytes();
       default ->

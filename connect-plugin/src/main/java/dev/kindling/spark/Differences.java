@@ -86,7 +86,7 @@ public final class Differences {
 
   /** Sets what Spark's Parquet reader looks up of the session since 4.3. */
   public static void describeForParquet(SQLConf conf, Configuration hadoop) {
-    if (SparkRelease.CURRENT != SparkRelease.V4_2) {
+    if (!ON_4_2) {
       hadoop.setBoolean(NANOSECONDS, isOn(NANOSECONDS, conf));
     }
   }

@@ -254,6 +254,13 @@ class OneJobTest {
   }
 
   @Test
+  void aBackwardRangeHasNoRows() {
+    SparkPlan range = stock.sql("SELECT * FROM range(5, 0)").queryExecution().sparkPlan();
+    assertThat(ResultSize.mostRows(range)).isZero();
+    assertThat(InputSize.of(range)).isNotNegative();
+  }
+
+  @Test
   void aTaskThatIsOutOfTimeGivesUp() {
     SparkPlan plan =
         kindling.sql(PANEL).queryExecution().executedPlan().children().head().children().head();

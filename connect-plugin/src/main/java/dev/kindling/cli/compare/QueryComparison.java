@@ -34,6 +34,8 @@ final class QueryComparison {
   private final LogicalPlan parsed;
   private final Relation query;
   private @Nullable String analyzedPlan;
+  private boolean triedWithoutCuts;
+  private @Nullable QueryResult uncutAnswer;
 
   /** The server's refusal of a query. The session is still there. */
   private static final class QueryFailure extends Exception {
@@ -156,8 +158,14 @@ final class QueryComparison {
       return check.ofChecksums(Checksum.of(expected), Checksum.of(actual));
     }
     QueryVerdict verdict = check.ofRows(expected.rows(), actual.rows());
-    QueryResult uncut = verdict.kind() == Kind.LIMIT ? withoutCuts() : null;
-    return uncut == null ? verdict : check.ofCut(uncut.rows(), actual.rows());
+    if (verdict.kind() != Kind.LIMIT) {
+      return verdict;
+    }
+    if (!triedWithoutCuts) {
+      triedWithoutCuts = true;
+      uncutAnswer = withoutCuts();
+    }
+    return uncutAnswer == null ? verdict : check.ofCut(uncutAnswer.rows(), actual.rows());
   }
 
   /** Spark's answer without the last LIMIT and OFFSET. Null if that is large, or cannot be had. */
