@@ -73,6 +73,16 @@ class MainIT {
 
   @Test
   @Timeout(value = 5, unit = MINUTES)
+  void aSlotCaseRunsInSparksCode() {
+    String only = "^slot expression=i % 7";
+    int status = run("literals", "--quick", "--only", only, "--out", folder.toString());
+
+    assertThat(status).as("%s%s", out, err).isZero();
+    assertThat(out.toString()).containsPattern("slot +[\\d.]+ ns/row");
+  }
+
+  @Test
+  @Timeout(value = 5, unit = MINUTES)
   void anInterruptedRunLeavesNoFileAndNoProcess() throws Exception {
     Process runner =
         new ProcessBuilder(

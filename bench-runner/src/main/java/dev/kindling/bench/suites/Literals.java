@@ -72,7 +72,7 @@ final class Literals implements Suite {
     Janino compiled, by Spark's CodegenMetrics, plus those that Kindling emitted, over all the \
     timed runs of a case. The slot and kernel cases take the max of an expression in steady \
     state, all on Kindling's server and cache, against 'inlined' with Kindling off. The slot \
-    cases hash it on both sides, which keeps it in Spark's generated code.\
+    cases mix its hash with spark_partition_id(), which keeps it in Spark's generated code.\
     """;
   }
 
@@ -144,10 +144,10 @@ final class Literals implements Suite {
     return Compare.toFirst(laps.stream().map(it -> it.in(of)), "kindling, new value", 1.0);
   }
 
-  /** No kernel takes the hash, so with Kindling on this runs in Spark's code, as slots. */
+  /** A projection that is not deterministic stays in Spark's code, where constants are slots. */
   private static List<Measurement> slot(Bench bench, Case of, String expression, long rows)
       throws Exception {
-    Entrant entrant = steady(bench, "hash(" + expression + ")", rows);
+    Entrant entrant = steady(bench, "hash(" + expression + ") ^ spark_partition_id()", rows);
     Entrant slot = entrant.named("slot").on("spark", "declined");
     return againstInlined(bench, of, rows, slot, entrant, 1 / 1.05);
   }
@@ -162,7 +162,7 @@ final class Literals implements Suite {
   private static Entrant steady(Bench bench, String expression, long rows) throws Exception {
     SparkEngine engine = server(bench, KINDLING);
     engine.cache("days", Workloads.days(rows));
-    String sql = "SELECT max(" + expression + ") FROM days";
+    String sql = "SELECT max(x) FROM (SELECT " + expression + " AS x FROM days)";
     return Entrant.of(engine, Query.collect(sql)).with(Map.of(Settings.ONE_JOB_MAX_ROWS, "0"));
   }
 
