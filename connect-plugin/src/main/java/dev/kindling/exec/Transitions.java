@@ -20,6 +20,10 @@ public final class Transitions {
     return new KindlingExec(new FromRows(), List.of(rows));
   }
 
+  public static boolean isToBatches(SparkPlan plan) {
+    return plan instanceof KindlingExec own && own.operator() instanceof FromRows;
+  }
+
   /** The rows of a plan that gives columns, written out with no generated class. */
   public static KindlingExec toRows(SparkPlan columns) {
     return new KindlingExec(new ToRows(), List.of(columns));

@@ -14,11 +14,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.DataSourceScanExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.RowToColumnarExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.BroadcastQueryStageExec;
+import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.datasources.WriteFilesExecBase;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
@@ -169,6 +171,10 @@ final class Planner {
         Candidate columns =
             new Candidate(
                 plan, gain + context.gain() + inputs.stream().mapToInt(Candidate::gain).sum());
+        if (!anyCost && foldsSparksRows(node, inputs) && columns.gain() < kept.gain()) {
+          // What the operators above gain on its one row cannot pay for a loss on all the others.
+          yield new Planned(notWorthIt(node, kept, context), null, limits);
+        }
         // Spark's parent of such an operator reads columns or a broadcast, and may count on its
         // class.
         boolean replaceable = !(node instanceof BroadcastExchangeLike) && !node.supportsColumnar();
@@ -176,6 +182,16 @@ final class Planner {
         yield new Planned(best != null ? best : notWorthIt(node, kept, context), columns, limits);
       }
     };
+  }
+
+  /** Whether it is the first step of an aggregate without keys, of rows that Spark computes. */
+  private static boolean foldsSparksRows(SparkPlan node, List<Candidate> inputs) {
+    return node instanceof HashAggregateExec aggregate
+        && aggregate.groupingExpressions().isEmpty()
+        && aggregate.requiredChildDistributionExpressions().isEmpty()
+        && Transitions.isToBatches(inputs.getFirst().plan())
+        && (!aggregate.child().children().isEmpty()
+            || aggregate.child() instanceof DataSourceScanExec);
   }
 
   private <T extends SparkPlan> Decision apply(

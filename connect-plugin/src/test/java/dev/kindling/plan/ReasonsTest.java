@@ -57,6 +57,19 @@ class ReasonsTest {
         .isEqualTo(query.<Long>getAs("operators") - 1);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT max(x) FROM (SELECT hash(k) ^ spark_partition_id() AS x FROM edge)",
+        "SELECT count(*), min(k) FROM edge WHERE rand(1) < 0.5",
+        "SELECT max(id) FROM edge TABLESAMPLE (50 PERCENT) REPEATABLE (1)"
+      })
+  void aCheapAggregateWithoutKeysStaysWithSparksRows(String sql) {
+    Row query = lastQuery(sql);
+    assertThat(query.<String>getList(query.fieldIndex("reasons")))
+        .anyMatch(each -> each.contains("would cost more than"));
+  }
+
   @Test
   void whatCacheTableLeavesToSparkIsReported() {
     try {
